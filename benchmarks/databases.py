@@ -19,11 +19,11 @@ import numpy as np
 from publishing import markdown, place
 
 import genehunch
-from genehunch.build.builder import build
-from genehunch.build.own import own_manifest
 from genehunch.errors import InputError
 from genehunch.formats.databases import diseases, evidence, genes, gwas, mondo, positions
 from genehunch.formats.phenopacket import read_phenopacket
+from genehunch.sources.builder import build
+from genehunch.sources.own import own_manifest
 
 COMPLEXES = {
     "exocyst": "SEC3 SEC5 SEC6 SEC8 SEC10 SEC15 EXO70 EXO84",

@@ -19,9 +19,9 @@ import polars as pl
 import prospective_tables
 
 import genehunch
-from genehunch.build.builder import build
 from genehunch.formats.gmt import read_gmt
 from genehunch.methods import registry
+from genehunch.sources.builder import build
 
 SEEDS = (0, 1, 2)
 TUNED_LOGISTIC = {"features": "all", "negatives": "random", "balanced": True, "cost": 0.01}

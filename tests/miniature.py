@@ -9,10 +9,10 @@ from dataclasses import replace
 from functools import cache
 from pathlib import Path
 
-from genehunch.build.builder import build
-from genehunch.build.manifest import Manifest
-from genehunch.build.update import UPSTREAM
 from genehunch.knowledge import store
+from genehunch.sources.builder import build
+from genehunch.sources.manifest import Manifest
+from genehunch.sources.update import UPSTREAM
 
 SYMBOLS = [f"GENE{letter}" for letter in "ABCDEFGHIJKL"]
 """Gene k has Entrez id 670 + k and HGNC id 200 + k. The last two are RNA genes."""

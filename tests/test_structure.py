@@ -12,7 +12,7 @@ import genehunch
 SOURCE = Path(genehunch.__file__).parent
 ORDER = [
     *("version", "errors", "progress", "files", "parallel"),
-    *("formats", "knowledge", "build", "query", "methods", "ranking", "evaluation", "report"),
+    *("formats", "knowledge", "sources", "query", "methods", "ranking", "evaluation", "report"),
     *("api", "web", "cli"),
 ]
 
@@ -70,3 +70,13 @@ def test_the_default_ranking_needs_only_the_light_libraries():
 
 def test_every_public_name_exists():
     assert all(hasattr(genehunch, name) for name in genehunch.__all__)
+
+
+def test_every_test_file_is_collected():
+    """pytest passes silently over folders with some names, such as `build`."""
+    root = Path(__file__).parent.parent
+    command = [sys.executable, "-m", "pytest", "--collect-only", "-q", "-p", "no:cacheprovider"]
+    listed = subprocess.run(command, cwd=root, capture_output=True, text=True, check=True).stdout
+    collected = {line.partition("::")[0] for line in listed.splitlines() if "::" in line}
+    files = [path for path in (root / "tests").rglob("*.py") if "def test_" in path.read_text()]
+    assert collected == {path.relative_to(root).as_posix() for path in files}

@@ -13,9 +13,9 @@ import tarfile
 import zipfile
 from pathlib import Path
 
-from genehunch.build.builder import build
-from genehunch.build.manifest import MANIFESTS, Manifest
 from genehunch.knowledge.store import EMBEDDED
+from genehunch.sources.builder import build
+from genehunch.sources.manifest import MANIFESTS, Manifest
 
 WHEELS = (
     "cellxgene-ontology-guide==1.11.1",

@@ -8,7 +8,6 @@ import numpy as np
 import polars as pl
 from sklearn.model_selection import StratifiedKFold
 
-from genehunch.build import layers
 from genehunch.formats.edges import read_edges
 from genehunch.formats.gmt import read_gmt
 from genehunch.formats.matrix import read_matrix
@@ -16,6 +15,7 @@ from genehunch.knowledge.associations import Associations
 from genehunch.knowledge.evidence import Evidence
 from genehunch.knowledge.genes import Genes
 from genehunch.knowledge.layers import Indices, Layer, Mask, Network
+from genehunch.sources import layers
 
 INTERACTIONS = {
     "InWeb": "net2image/inweb-2016.tsv.gz",

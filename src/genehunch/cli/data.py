@@ -84,8 +84,8 @@ def build(
     sets
         A GMT file of known gene sets, for --disease and for methods that learn.
     """
-    from genehunch.build import builder
-    from genehunch.build.own import own_manifest
+    from genehunch.sources import builder
+    from genehunch.sources.own import own_manifest
 
     out = out.expanduser()
     if manifest is None:
@@ -117,7 +117,7 @@ def update(*, mirror: str | None = None, manifest: Path | None = None) -> None:
     manifest
         Another list of sources and addresses.
     """
-    from genehunch.build import update as updating
+    from genehunch.sources import update as updating
 
     notes = updating.update(manifest or updating.UPSTREAM, mirror)
     _summarise(None, *notes, "Later commands use this knowledge base.")

@@ -8,7 +8,6 @@ from typing import Any
 
 import polars as pl
 
-from genehunch.build import layers as construct
 from genehunch.errors import InputError, listing
 from genehunch.formats.edges import read_edges
 from genehunch.formats.matrix import read_matrix
@@ -21,6 +20,7 @@ from genehunch.knowledge.genes import Genes, coded
 from genehunch.knowledge.layers import GO_TOPICS, Layer
 from genehunch.knowledge.ontology import Ontology
 from genehunch.query.names import as_lines, changed_names
+from genehunch.sources import layers as construct
 
 Made = tuple[list[Layer], list[str]]
 

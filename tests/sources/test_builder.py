@@ -6,11 +6,11 @@ import numpy as np
 import pytest
 
 import genehunch
-from genehunch.build.builder import build
-from genehunch.build.manifest import MANIFESTS, Manifest
 from genehunch.cli import main
 from genehunch.errors import InputError
 from genehunch.knowledge import store
+from genehunch.sources.builder import build
+from genehunch.sources.manifest import MANIFESTS, Manifest
 
 NETWORK = '[[layers]]\nname = "net"\nsource = "edges.tsv"\n'
 

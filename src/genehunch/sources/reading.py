@@ -8,7 +8,6 @@ from typing import Any
 
 import polars as pl
 
-from genehunch.build.manifest import File, Manifest, Step
 from genehunch.errors import InputError, listing
 from genehunch.formats.databases import (
     bioconductor,
@@ -28,6 +27,7 @@ from genehunch.knowledge import store
 from genehunch.knowledge.base import Source
 from genehunch.knowledge.genes import Genes
 from genehunch.knowledge.layers import Annotation, Network
+from genehunch.sources.manifest import File, Manifest, Step
 
 EMBEDDED = "@embedded"
 """The path that stands for the knowledge base that ships with genehunch."""

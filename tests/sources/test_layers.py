@@ -5,10 +5,10 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from genehunch.build import layers
 from genehunch.errors import InputError
 from genehunch.knowledge.genes import Genes
 from genehunch.knowledge.ontology import Ontology
+from genehunch.sources import layers
 
 GENES = Genes.from_table(
     pl.DataFrame(

@@ -3,11 +3,11 @@
 import numpy as np
 import polars as pl
 
-from genehunch.build.genes import located
 from genehunch.knowledge.associations import Associations
 from genehunch.knowledge.diseases import ESTABLISHED, GWAS, REPORTED, Diseases
 from genehunch.knowledge.genes import Genes
 from genehunch.knowledge.ontology import Ontology, name_key
+from genehunch.sources.genes import located
 
 _TIERS = {"definitive": ESTABLISHED, "causal": ESTABLISHED, "listed": REPORTED, "related": REPORTED}
 _PAIR = ["term", "index"]

@@ -8,13 +8,13 @@ from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
 
-from genehunch.build.builder import build
-from genehunch.build.download import FRESH, download, forget
-from genehunch.build.manifest import MANIFESTS, Manifest
 from genehunch.errors import InputError
 from genehunch.files import replacing
 from genehunch.knowledge.location import POINTER, cache_folder, default_folder
 from genehunch.progress import track
+from genehunch.sources.builder import build
+from genehunch.sources.download import FRESH, download, forget
+from genehunch.sources.manifest import MANIFESTS, Manifest
 
 UPSTREAM = MANIFESTS / "upstream.toml"
 

@@ -8,11 +8,6 @@ from typing import TypeVar
 import numpy as np
 import polars as pl
 
-from genehunch.build import derived, diseases, layers
-from genehunch.build.genes import check_build, located, naming, ranking, with_lifted, with_positions
-from genehunch.build.manifest import LayerStep, Manifest
-from genehunch.build.phenotypes import phenotype_tables
-from genehunch.build.reading import Reader
 from genehunch.errors import InputError, listing
 from genehunch.knowledge import store
 from genehunch.knowledge.associations import Associations
@@ -22,6 +17,18 @@ from genehunch.knowledge.genes import Genes
 from genehunch.knowledge.layers import Floats, Layer
 from genehunch.knowledge.ontology import Ontology
 from genehunch.progress import track
+from genehunch.sources import derived, diseases, layers
+from genehunch.sources.genes import (
+    check_build,
+    located,
+    naming,
+    ranking,
+    with_lifted,
+    with_positions,
+)
+from genehunch.sources.manifest import LayerStep, Manifest
+from genehunch.sources.phenotypes import phenotype_tables
+from genehunch.sources.reading import Reader
 
 T = TypeVar("T")
 

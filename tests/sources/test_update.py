@@ -13,11 +13,11 @@ import miniature
 import pytest
 
 import genehunch
-from genehunch.build import download, update
 from genehunch.cli import main
 from genehunch.errors import InputError
 from genehunch.knowledge import store
 from genehunch.knowledge.location import cache_folder, default_folder
+from genehunch.sources import download, update
 
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="moves the cache by XDG_CACHE_HOME")
 EDGES = b"gene1\tgene2\nA\tB\nB\tC\n"
@@ -181,7 +181,7 @@ def test_a_full_disk(server, previous, monkeypatch, filled):
 KILLED = """
 import os, signal, sys
 from pathlib import Path
-from genehunch.build.update import update
+from genehunch.sources.update import update
 
 def kill(event, arguments):
     if event == sys.argv[2] and sys.argv[3] in str(arguments):

@@ -6,12 +6,12 @@ from dataclasses import replace
 from pathlib import Path
 from statistics import mode
 
-from genehunch.build.manifest import LayerStep, Manifest, Step
 from genehunch.errors import InputError
 from genehunch.formats.gaf import read_gaf
 from genehunch.formats.source import read_head, stem_of
 from genehunch.formats.string_db import is_string, is_string_names, names_beside
 from genehunch.knowledge.layers import GO_TOPICS
+from genehunch.sources.manifest import LayerStep, Manifest, Step
 
 
 def own_manifest(

@@ -3,11 +3,11 @@
 import numpy as np
 import polars as pl
 
-from genehunch.build.genes import located
 from genehunch.errors import InputError
 from genehunch.knowledge.diseases import Diseases
 from genehunch.knowledge.genes import Genes
 from genehunch.knowledge.ontology import Ontology
+from genehunch.sources.genes import located
 
 
 def phenotype_tables(
