@@ -29,8 +29,8 @@ from genehunch.knowledge.layers import Network
 from genehunch.methods.base import Query
 from genehunch.methods.gcngp import Gcngp
 from genehunch.methods.gcngp.batches import Labels
-from genehunch.methods.gcngp.scorer import Ranker
-from genehunch.methods.neural import seeded
+from genehunch.methods.gcngp.scorer import GcngpScorer
+from genehunch.methods.shared.neural import seeded
 
 
 class Usual(nn.Module):
@@ -71,7 +71,7 @@ class UsualGcngp(Gcngp):
 
 
 class UsualScorer:
-    def __init__(self, ranker: Ranker):
+    def __init__(self, ranker: GcngpScorer):
         self.ranker, self.graph, self.options = ranker, ranker.graph, ranker.graph.options
         self.edges = torch.tensor(np.array(self.graph.looped.nonzero()), dtype=torch.int64)
 

@@ -3,6 +3,7 @@
 import ast
 import subprocess
 import sys
+from graphlib import TopologicalSorter
 from pathlib import Path
 
 import pytest
@@ -17,14 +18,18 @@ ORDER = [
 ]
 
 
+def imports_of(path):
+    for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+        if isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.ImportFrom):
+            assert not node.level, f"{path} has a relative import"
+            yield from (f"{node.module}.{alias.name}" for alias in node.names)
+
+
 def imports(part):
     for path in [*SOURCE.glob(f"{part}.py"), *(SOURCE / part).rglob("*.py")]:
-        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
-            if isinstance(node, ast.Import):
-                yield from (alias.name for alias in node.names)
-            elif isinstance(node, ast.ImportFrom):
-                assert not node.level, f"{path} has a relative import"
-                yield from (f"{node.module}.{alias.name}" for alias in node.names)
+        yield from imports_of(path)
 
 
 def loaded(code):
@@ -80,3 +85,16 @@ def test_every_test_file_is_collected():
     collected = {line.partition("::")[0] for line in listed.splitlines() if "::" in line}
     files = [path for path in (root / "tests").rglob("*.py") if "def test_" in path.read_text()]
     assert collected == {path.relative_to(root).as_posix() for path in files}
+
+
+def test_no_modules_import_each_other_in_a_circle():
+    files = {
+        ".".join(path.relative_to(SOURCE.parent).with_suffix("").parts): path
+        for path in SOURCE.rglob("*.py")
+        if path.stem != "__init__"
+    }
+    graph = {}
+    for module, path in files.items():
+        names = set(imports_of(path))
+        graph[module] = (names | {name.rpartition(".")[0] for name in names}) & files.keys()
+    assert len(list(TopologicalSorter(graph).static_order())) == len(files)

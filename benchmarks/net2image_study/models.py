@@ -4,16 +4,16 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from genehunch.knowledge.layers import Floats, Indices, Mask
+from genehunch.knowledge.layers import Floats, Indices, Mask, mean_network
 from genehunch.methods import running
 from genehunch.methods.base import Method, Query
 from genehunch.methods.net2image.canvas import LINKS
 from genehunch.methods.net2image.classical import Classical
 from genehunch.methods.net2image.cnn import Cnn
-from genehunch.methods.net2image.images import PaperPainter, merged, paint
+from genehunch.methods.net2image.images import PaperPainter, paint
 from genehunch.methods.net2image.ordering import Ordering
-from genehunch.methods.net2image.scorer import Ranker
-from genehunch.methods.similarity import as_network
+from genehunch.methods.net2image.scorer import Net2ImageScorer
+from genehunch.methods.shared.similarity import as_network
 from net2image_study.data import Fold, Study
 
 SIDE, REACH = 21, 50
@@ -96,7 +96,7 @@ class Paper:
         if not self.environment:
             places = np.argsort(ordering.leaves)[:, None] + np.arange(SIDE)
             members = ordering.leaves.take(places, mode="wrap")
-        return PaperPainter(rows, merged([network.matrix for network in networks]), members)
+        return PaperPainter(rows, mean_network([network.matrix for network in networks]), members)
 
 
 @dataclass(frozen=True)
@@ -124,7 +124,7 @@ class Registered:
         query = Query.of(labels.sets[name], name=name)
         seed = int(fold.rng().integers(2**32))
         scorer = running.fit(method, evidence, lambda: labels, seed=seed)
-        if not isinstance(scorer, Ranker):
+        if not isinstance(scorer, Net2ImageScorer):
             return scorer.score([query])[0, fold.test]
         # Drawing only the test genes saves time. A gene without an edge comes last.
         scores, covered = np.full(len(fold.test), -1e9), scorer.covered[fold.test]

@@ -84,16 +84,12 @@ def test_obo_by_hand():
     assert ontology.terms.row(1, named=True) == {
         "id": "X:2",
         "name": '5"-end capping',
-        "namespace": "process",
         "obsolete": False,
         "replaced_by": None,
         "parents": ["X:1", "X:4"],
         "alt_ids": ["X:20"],
         "synonyms": ['a "cap"'],
-        "loose_synonyms": ["hat"],
-        "xrefs": ["OMIM:1", "OMIM:2"],
         "equivalents": ["OMIM:1"],
-        "subsets": ["rare"],
     }
     assert ontology.terms["obsolete", "replaced_by", "parents"].row(2) == (True, "X:2", [])
 
@@ -103,10 +99,9 @@ def test_obo_agrees_with_fastobo(tmp_path):
     for frame, term in zip(
         frames, read_obo(saved(tmp_path, "x.obo", OBO)).terms.rows(named=True), strict=True
     ):
-        synonyms = [clause.synonym.desc for clause in frame if clause.raw_tag() == "synonym"]
-        xrefs = [str(clause.xref.id) for clause in frame if clause.raw_tag() == "xref"]
-        assert (str(frame.id), xrefs) == (term["id"], term["xrefs"])
-        assert synonyms == term["synonyms"] + term["loose_synonyms"]
+        synonyms = [clause.synonym for clause in frame if clause.raw_tag() == "synonym"]
+        exact = [synonym.desc for synonym in synonyms if synonym.scope == "EXACT"]
+        assert (str(frame.id), exact) == (term["id"], term["synonyms"])
 
 
 @pytest.mark.parametrize(

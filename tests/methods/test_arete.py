@@ -2,9 +2,9 @@ import numpy as np
 import planted
 import worked
 
-from genehunch.methods import arete
-from genehunch.methods.arete import Arete
 from genehunch.methods.base import Query
+from genehunch.methods.comparators import arete
+from genehunch.methods.comparators.arete import Arete
 
 
 class Fixed:

@@ -1,7 +1,7 @@
 import numpy as np
 import worked
 
-from genehunch.methods.c_pugp import CPugp
+from genehunch.methods.comparators.c_pugp import CPugp
 
 _rng = np.random.default_rng(0)
 LEFT, RIGHT = (_rng.normal((x, 0), 0.3, (40, 2)) for x in (-1, 1))

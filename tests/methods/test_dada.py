@@ -3,7 +3,7 @@ import pytest
 import worked
 from scipy.stats import rankdata, spearmanr
 
-from genehunch.methods.dada import DEGREE_BINS, Dada
+from genehunch.methods.comparators.dada import DEGREE_BINS, Dada
 
 SIZE = 160
 _fame = np.random.default_rng(0).pareto(1.5, SIZE) + 1

@@ -3,7 +3,7 @@ import pytest
 import worked
 from scipy.stats import hypergeom
 
-from genehunch.methods.diamond import Diamond
+from genehunch.methods.peers.diamond import Diamond
 
 
 def grown_by_definition(edges, seeds, weight, additions):

@@ -9,7 +9,7 @@ from genehunch.errors import InputError
 from genehunch.knowledge.associations import Associations
 from genehunch.methods import registry
 from genehunch.methods.base import Query
-from genehunch.methods.disease_graph import DiseaseGraph
+from genehunch.methods.shared.disease_graph import DiseaseGraph
 
 GRAPH = DiseaseGraph.of(planted.evidence(), planted.associations(), neighbours=2)
 

@@ -3,7 +3,7 @@ import planted
 import pytest
 import worked
 
-from genehunch.methods.features import gene_features
+from genehunch.methods.shared.features import gene_features
 
 
 @pytest.mark.parametrize("layers", [[], ["expression"], ["go"], ["interaction"]])

@@ -3,7 +3,7 @@ import planted
 import worked
 
 from genehunch.methods.base import Query
-from genehunch.methods.gcas import Gcas
+from genehunch.methods.comparators.gcas import Gcas
 
 
 def test_sums_damped_powers_of_the_graph_of_genes_diseases_and_pathways():

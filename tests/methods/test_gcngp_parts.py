@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 
 from genehunch.knowledge.evidence import Evidence
 from genehunch.knowledge.layers import Annotation, Network
-from genehunch.methods import neural
 from genehunch.methods.base import Query
 from genehunch.methods.gcngp import Gcngp
 from genehunch.methods.gcngp.aggregation import neighbour_maximum
@@ -20,6 +19,7 @@ from genehunch.methods.gcngp.graph import Graph
 from genehunch.methods.gcngp.model import Model
 from genehunch.methods.gcngp.training import Trainer
 from genehunch.methods.gcngp.walks import Walks, node2vec
+from genehunch.methods.shared import neural
 
 EVIDENCE = planted.evidence()
 LABELS = Labels.of([Query.of(planted.MODULES[f"disease-{k}"]) for k in range(2)])

@@ -3,7 +3,7 @@ import planted
 import worked
 from scipy.optimize import lsq_linear
 
-from genehunch.methods.genemania import Genemania, network_weights
+from genehunch.methods.peers.genemania import Genemania, network_weights
 
 SEEDS = np.arange(6)
 USEFUL, FAINT, NOISE = (worked.adjacency(40, 0.15, seed) for seed in range(3))

@@ -1,7 +1,7 @@
 import numpy as np
 import worked
 
-from genehunch.methods.gpec import Gpec
+from genehunch.methods.comparators.gpec import Gpec
 
 
 def test_is_the_stationary_walk_at_its_own_restart():

@@ -2,8 +2,8 @@ import numpy as np
 import planted
 import worked
 
-from genehunch.methods import gprior
-from genehunch.methods.gprior import Gprior, best_subset
+from genehunch.methods.comparators import gprior
+from genehunch.methods.comparators.gprior import Gprior, best_subset
 
 
 def test_selection_keeps_the_learners_that_complete_each_other():

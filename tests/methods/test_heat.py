@@ -3,7 +3,7 @@ import pytest
 import worked
 from scipy.linalg import expm
 
-from genehunch.methods.heat import Heat
+from genehunch.methods.peers.heat import Heat
 
 
 @pytest.mark.parametrize("time", [1e-4, 0.1, 3, 100])

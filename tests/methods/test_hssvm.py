@@ -5,11 +5,11 @@ import planted
 import worked
 
 from genehunch.knowledge.associations import Associations
-from genehunch.methods import hssvm
 from genehunch.methods.base import Query
-from genehunch.methods.disease_graph import DiseaseGraph
-from genehunch.methods.hetesim import PATHS, HeteSim
-from genehunch.methods.hssvm import Hssvm
+from genehunch.methods.comparators import hssvm
+from genehunch.methods.comparators.hssvm import Hssvm
+from genehunch.methods.shared.disease_graph import DiseaseGraph
+from genehunch.methods.shared.hetesim import PATHS, HeteSim
 
 
 def ends(relations):

@@ -11,8 +11,8 @@ from genehunch.knowledge import store
 from genehunch.knowledge.associations import Associations
 from genehunch.methods.base import Query
 from genehunch.methods.hunch import Hunch, model, weights
-from genehunch.methods.hunch.lenses import lens
 from genehunch.methods.hunch.related import Related
+from genehunch.methods.hunch.signals import reader_of
 
 EVIDENCE = planted.evidence()
 GENES = planted.MODULES["disease-0"]
@@ -27,7 +27,7 @@ def row(genes, values):
 
 
 def signals(layer, genes, values):
-    return np.array(lens(layer).signals(row(genes, values), row(genes, values)))[..., 0]
+    return np.array(reader_of(layer).signals(row(genes, values), row(genes, values)))[..., 0]
 
 
 def fitted(evidence=EVIDENCE, labels=NOTHING, **options):
@@ -64,7 +64,7 @@ def test_a_seed_is_scored_as_if_left_out(layer):
 
 @every_layer
 def test_the_seeds_parts_add_up(layer):
-    parts = lens(layer).parts(QUERY, GENES[:5])[0]
+    parts = reader_of(layer).parts(QUERY, GENES[:5])[0]
     whole = signals(layer, QUERY.genes, QUERY.weights)[0, GENES[:5]]
     np.testing.assert_allclose(parts.sum(axis=1), whole, atol=1e-5)
 

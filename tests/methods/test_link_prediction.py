@@ -10,13 +10,13 @@ import worked
 
 from genehunch.errors import InputError
 from genehunch.methods.base import Query
-from genehunch.methods.gcn_mf import GcnMf
-from genehunch.methods.link_prediction.encoders import Convolutional, Relational
-from genehunch.methods.link_prediction.factorisation import weighted_error
-from genehunch.methods.link_prediction.message_passing import GENE, Messages
-from genehunch.methods.link_prediction.training import minimise
-from genehunch.methods.pgcn import Pgcn
-from genehunch.methods.rgcn import Rgcn
+from genehunch.methods.comparators.gcn_mf import GcnMf
+from genehunch.methods.comparators.pgcn import Pgcn
+from genehunch.methods.comparators.rgcn import Rgcn
+from genehunch.methods.shared.link_prediction.encoders import Convolutional, Relational
+from genehunch.methods.shared.link_prediction.factorisation import weighted_error
+from genehunch.methods.shared.link_prediction.message_passing import GENE, Messages
+from genehunch.methods.shared.link_prediction.training import minimise
 
 SETS = planted.associations().hiding(worked.HIDDEN).sets
 

@@ -6,7 +6,7 @@ from sklearn.linear_model import LogisticRegression
 
 from genehunch.knowledge.associations import Associations
 from genehunch.methods.base import Query
-from genehunch.methods.logistic import Logistic, unrelated_genes
+from genehunch.methods.peers.logistic import Logistic, unrelated_genes
 
 
 @pytest.mark.parametrize("balanced", [False, True])

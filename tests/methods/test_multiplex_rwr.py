@@ -3,8 +3,8 @@ import pytest
 import worked
 
 from genehunch.errors import InputError
-from genehunch.methods.multiplex_rwr import MultiplexRwr
-from genehunch.methods.rwr import Rwr
+from genehunch.methods.peers.multiplex_rwr import MultiplexRwr
+from genehunch.methods.peers.rwr import Rwr
 
 MATRICES = [worked.adjacency(20, seed=seed) for seed in range(3)]
 EVIDENCE = worked.networks(*MATRICES)

@@ -5,9 +5,10 @@ from scipy.cluster.hierarchy import leaves_list, linkage
 from scipy.spatial.distance import pdist, squareform
 
 from genehunch.errors import InputError
+from genehunch.knowledge.layers import mean_network
 from genehunch.methods.base import Query
 from genehunch.methods.net2image import ordering
-from genehunch.methods.net2image.images import ClosestPainter, PaperPainter, merged, paint
+from genehunch.methods.net2image.images import ClosestPainter, PaperPainter, paint
 from genehunch.methods.net2image.ordering import Ordering
 
 
@@ -57,7 +58,7 @@ def test_clustering_refuses_a_network_that_would_not_fit(monkeypatch):
 
 
 def test_paints_the_mean_adjacency_with_codes_after_the_centre():
-    both = merged([edges(4, {(0, 1): 1, (1, 3): 0.5}), edges(4, {(0, 1): 1, (0, 2): 1})])
+    both = mean_network([edges(4, {(0, 1): 1, (1, 3): 0.5}), edges(4, {(0, 1): 1, (0, 2): 1})])
     image = paint(both, np.array([[1, 3, 0]]), np.array([[0.2, 0.7]]))[0]
     np.testing.assert_allclose(image, [[0, 0.25, 1], [0.25, 0.2, 0], [1, 0, 0.7]])
 

@@ -7,7 +7,8 @@ import torch
 from scipy.sparse import random_array
 
 from genehunch.errors import InputError
-from genehunch.methods import neural
+from genehunch.knowledge.layers import fingerprint
+from genehunch.methods.shared import neural
 
 
 def test_unknown_device_lists_the_choices():
@@ -54,7 +55,7 @@ def test_early_stopping_restores_the_best_weights():
 
 def test_weights_reload_only_on_the_same_evidence(tmp_path):
     same, again, other = (
-        {"evidence": neural.fingerprint(planted.evidence(seed).layers), "shape": (1, 2)}
+        {"evidence": fingerprint(planted.evidence(seed).layers), "shape": (1, 2)}
         for seed in (0, 0, 1)
     )
     neural.save_weights(tmp_path / "model", {"w": np.arange(3.0)}, same)

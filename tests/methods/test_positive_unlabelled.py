@@ -2,7 +2,12 @@ import numpy as np
 import pytest
 from sklearn.svm import SVC, OneClassSVM
 
-from genehunch.methods.positive_unlabelled import Bag, draw_bags, gaussian_decision, out_of_bag
+from genehunch.methods.shared.positive_unlabelled import (
+    Bag,
+    draw_bags,
+    gaussian_decision,
+    out_of_bag,
+)
 
 POSITIVES, UNLABELLED = np.arange(6), np.arange(6, 500)
 

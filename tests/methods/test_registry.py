@@ -49,7 +49,7 @@ def test_a_torch_method_says_how_to_install_torch(monkeypatch):
 
 def test_an_installed_package_adds_a_method(tmp_path, monkeypatch):
     (tmp_path / "my_lab.py").write_text(
-        "from genehunch.methods.rwr import Rwr\nclass Mine(Rwr):\n    name = 'mine'\n"
+        "from genehunch.methods.peers.rwr import Rwr\nclass Mine(Rwr):\n    name = 'mine'\n"
     )
     info = tmp_path / "my_lab-1.dist-info"
     info.mkdir()

@@ -5,7 +5,7 @@ import planted
 from genehunch.knowledge.evidence import Evidence
 from genehunch.knowledge.layers import Network
 from genehunch.methods.base import Query
-from genehunch.methods.rwr import Rwr
+from genehunch.methods.peers.rwr import Rwr
 
 
 def fitted(evidence, **options):

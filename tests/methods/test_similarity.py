@@ -4,7 +4,7 @@ import pytest
 from scipy.spatial.distance import cdist
 
 from genehunch.knowledge.layers import Network
-from genehunch.methods import similarity
+from genehunch.methods.shared import similarity
 
 
 @pytest.fixture(autouse=True)

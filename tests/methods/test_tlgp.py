@@ -4,8 +4,8 @@ import worked
 
 from genehunch.knowledge.associations import Associations
 from genehunch.methods.base import Query
-from genehunch.methods.disease_graph import DiseaseGraph
-from genehunch.methods.tlgp import Tlgp
+from genehunch.methods.comparators.tlgp import Tlgp
+from genehunch.methods.shared.disease_graph import DiseaseGraph
 
 
 def test_walks_on_the_network_that_the_sources_reinforce():

@@ -8,8 +8,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from genehunch.knowledge.layers import Profile
-from genehunch.methods import wcr_star
-from genehunch.methods.wcr_star import Tissues, WcrStar, simplex_weights
+from genehunch.methods.comparators import wcr_star
+from genehunch.methods.comparators.wcr_star import Tissues, WcrStar, simplex_weights
 
 
 @settings(derandomize=True, max_examples=50, deadline=None, database=None)

@@ -50,12 +50,8 @@ class Design(Memo):
         """The method fitted for a fold. Only the latest fit is kept, to bound memory."""
         method = self.methods[label]
         key = (label, fold if method.needs.diseases else 0)
-        latest: dict[tuple[str, int], Scorer] = self.cached("latest", dict)
-        if (scorer := latest.get(key)) is None:
-            latest.clear()
-            visible = partial(self.associations.hiding, self.hidden[fold])
-            scorer = latest[key] = fit(method, self.evidence, visible, seed=self.seed)
-        return scorer
+        visible = partial(self.associations.hiding, self.hidden[fold])
+        return self.latest("fit", key, lambda: fit(method, self.evidence, visible, seed=self.seed))
 
     def decoys(self, number: int) -> list[Indices]:
         """The interval of each target of one trial."""

@@ -49,9 +49,9 @@ def hidden_genes(
         return np.array_split(rng.permutation(genes), folds)
     if split == "least-studied":
         papers = evidence.traits.get("papers")
-        fame = evidence.network().degree if papers is None else np.nan_to_num(papers)
+        effort = evidence.network().degree if papers is None else np.nan_to_num(papers)
         shuffled = rng.permutation(genes)
-        return [shuffled[np.argsort(fame[shuffled], kind="stable")[: -(-len(genes) // 3)]]]
+        return [shuffled[np.argsort(effort[shuffled], kind="stable")[: -(-len(genes) // 3)]]]
     raise InputError(f"--split is loo, kfold or least-studied, not {split!r}.")
 
 

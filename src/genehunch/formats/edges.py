@@ -9,6 +9,7 @@ from typing import Any
 import polars as pl
 
 from genehunch.errors import InputError, listing
+from genehunch.formats import HUMAN
 from genehunch.formats.cytoscape import is_sif, read_cx2, read_sif
 from genehunch.formats.interactions import is_mitab, read_biogrid, read_mitab
 from genehunch.formats.source import Pasted, Source, read_head, read_text
@@ -32,7 +33,7 @@ def read_edges(
     channels: Sequence[str] = (),
     names: Sequence[Source] | Source | None = None,
     min_score: float = 0,
-    taxon: int | None = 9606,
+    taxon: int | None = HUMAN,
     known: Known | None = None,
 ) -> tuple[pl.DataFrame, list[str]]:
     """Read an edge list, STRING, BioGRID TAB3, PSI-MITAB, SIF, CX2, a frame or a NetworkX graph.

@@ -5,19 +5,13 @@ from __future__ import annotations
 import polars as pl
 
 from genehunch.errors import InputError
+from genehunch.formats.databases.dump import texts
 from genehunch.formats.source import Source, name_of
 from genehunch.formats.table import read_batches
 
-_COLUMNS = {
-    0: "database",
-    1: "accession",
-    2: "gene",
-    3: "qualifier",
-    4: "term",
-    6: "evidence",
-    8: "aspect",
-    12: "taxon",
-}
+_COLUMNS = texts(
+    database=0, accession=1, gene=2, qualifier=3, term=4, evidence=6, aspect=8, taxon=12
+)
 
 
 def read_gaf(source: Source) -> tuple[pl.DataFrame, list[str]]:
@@ -31,7 +25,7 @@ def read_gaf(source: Source) -> tuple[pl.DataFrame, list[str]]:
     notes : list of str
     """
     origin, parts, dropped = name_of(source), [], 0
-    for batch in read_batches(source, {k: (name, pl.String) for k, name in _COLUMNS.items()}):
+    for batch in read_batches(source, _COLUMNS):
         rows = batch.filter(pl.col("database").str.contains(r"^\s*[^!\s]"))
         if wrong := rows.filter(~pl.col("aspect").fill_null("").is_in(list("FCP")))["line"].min():
             raise InputError(

@@ -7,6 +7,7 @@ import re
 import polars as pl
 
 from genehunch.errors import InputError, listing
+from genehunch.formats.databases.dump import texts
 from genehunch.formats.source import Source, name_of, read_head
 from genehunch.formats.table import Known, first_known, read_batches
 from genehunch.progress import track
@@ -38,12 +39,13 @@ def read_biogrid(
     patterns = {"Experimental System Type": "type"} | {
         pattern.format(side): f"{name}{side}" for pattern, name in _BIOGRID.items() for side in "AB"
     }
-    columns = {}
+    places = {}
     for pattern, name in patterns.items():
-        places = [k for k, title in enumerate(header) if re.fullmatch(pattern, title)]
-        if not places:
+        found = [k for k, title in enumerate(header) if re.fullmatch(pattern, title)]
+        if not found:
             raise InputError(f"{name_of(source)} lacks some of BioGRID's columns. Give it whole.")
-        columns[places[0]] = (name, pl.String)
+        places[name] = found[0]
+    columns = texts(**places)
     rows = pl.concat(
         batch.drop_nulls("idA").select(
             pl.col(r"^(id|other|symbol|taxon)[AB]$").replace("-", None),
@@ -59,8 +61,8 @@ def read_mitab(
     source: Source, taxon: int | None, known: Known | None
 ) -> tuple[pl.DataFrame, list[str]]:
     """Read physical interactions within one species, as `read_edges` does."""
-    places = {11: "type", 35: "negative"} | {
-        place + k: f"{name}{side}" for name, place in _MITAB.items() for k, side in enumerate("AB")
+    places = {"type": 11, "negative": 35} | {
+        f"{name}{side}": place + k for name, place in _MITAB.items() for k, side in enumerate("AB")
     }
     parsed = {
         "genetic": pl.col("type").str.contains(_GENETIC),
@@ -75,7 +77,7 @@ def read_mitab(
             f"symbol{side}": pl.col(f"aliases{side}").str.extract(symbol),
             f"taxon{side}": pl.col(f"taxon{side}").str.extract(r"taxid:(-?\d+)"),
         }
-    columns = {place: (name, pl.String) for place, name in places.items()}
+    columns = texts(**places)
     skip = int("\ttaxid:" not in read_head(source).partition("\n")[0])
     batches = track(read_batches(source, columns, skip=skip), f"Reading {name_of(source)}")
     rows = pl.concat(batch.drop_nulls("idsA").select(**parsed) for batch in batches)

@@ -19,9 +19,8 @@ class Obo:
     Attributes
     ----------
     terms
-        `id`, `name`, `namespace`, `obsolete`, `replaced_by`, and lists: `parents` (by is_a and
-        part_of), `alt_ids`, `synonyms` (exact), `loose_synonyms` (the others), `xrefs`,
-        `equivalents` (the xrefs that Mondo marks as equivalent) and `subsets`.
+        `id`, `name`, `obsolete`, `replaced_by`, and lists: `parents` (by is_a and part_of),
+        `alt_ids`, `synonyms` (exact) and `equivalents` (the xrefs that Mondo marks so).
     release
         The file's data-version, or empty.
     """
@@ -51,7 +50,6 @@ def read_obo(source: Source) -> Obo:
     singles = {
         "id": (["id"], word),
         "name": (["name"], _unescaped(value.str.replace(r'\s+(!\s.*|\{\w+=".*)$', ""))),
-        "namespace": (["namespace"], word),
         "obsolete": (["is_obsolete"], word == "true"),
         "replaced_by": (["replaced_by"], word),
     }
@@ -59,10 +57,7 @@ def read_obo(source: Source) -> Obo:
         "parents": (["is_a", "relationship"], pl.when(tag == "is_a").then(word).otherwise(part_of)),
         "alt_ids": (["alt_id"], word),
         "synonyms": (["synonym"], pl.when(exact).then(synonym)),
-        "loose_synonyms": (["synonym"], pl.when(~exact).then(synonym)),
-        "xrefs": (["xref"], word),
         "equivalents": (["xref"], pl.when(equivalent).then(word)),
-        "subsets": (["subset"], word),
     }
     terms = clauses.filter(tag="id").select("stanza").unique(maintain_order=True)
     if terms.is_empty():

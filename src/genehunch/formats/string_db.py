@@ -9,6 +9,7 @@ from pathlib import Path
 import polars as pl
 
 from genehunch.errors import InputError, listing
+from genehunch.formats.databases.dump import texts
 from genehunch.formats.source import Pasted, Source, name_of, read_head
 from genehunch.formats.table import Known, read_batches
 from genehunch.progress import track
@@ -74,9 +75,7 @@ def read_string(
     columns = header.split()
     scores = _chosen(columns, channels, origin) if channels else ["combined_score"]
     protein = pl.Categorical(pl.Categories.random())
-    wanted = {0: ("gene1", pl.String), 1: ("gene2", pl.String)} | {
-        columns.index(name): (name, pl.Float32) for name in scores
-    }
+    wanted = texts(gene1=0, gene2=1) | {columns.index(name): (name, pl.Float32) for name in scores}
     weight = _combined(scores) if channels else pl.col("combined_score")
     parts = []
     batches = read_batches(source, wanted, separator=header[8], skip=1)
@@ -158,7 +157,7 @@ def _gene_names(proteins: pl.Series, files: list[Source], known: Known | None) -
             for number, kind in enumerate(_ALIAS_SOURCES)
         )
         rank = pl.lit(1) if is_info else pl.coalesce(kinds)
-        columns = {k: (name, pl.String) for k, name in enumerate(("id", "name", "source"))}
+        columns = texts(id=0, name=1, source=2)
         for batch in read_batches(file, columns, skip=1):
             choices.append(batch.select("id", "name", rank=rank).drop_nulls())
     names = pl.concat(choices).join(ids, "id", "semi")

@@ -9,6 +9,7 @@ from typing import Any
 
 import polars as pl
 
+from genehunch.formats import HUMAN
 from genehunch.knowledge.layers import Memo
 
 BUILDS = ("GRCh38", "GRCh37")
@@ -32,7 +33,6 @@ SCHEMA: dict[str, Any] = {
 
 APPROVED, IDENTIFIER, PREVIOUS, ALIAS, DATE = range(5)
 """How a name matched, best first. `DATE` is a symbol that a spreadsheet took for one."""
-HUMAN = 9606
 
 _COLUMNS = {
     APPROVED: ("symbol",),

@@ -2,14 +2,15 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Hashable
+import hashlib
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import KW_ONLY, dataclass, fields
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, ClassVar, TypeVar
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.sparse import csr_array
+from scipy.sparse import csr_array, issparse
 
 if TYPE_CHECKING:
     import polars as pl
@@ -25,6 +26,8 @@ FOCUSED_PAPERS = "papers"
 """Name of the layer of papers on at most 100 genes."""
 GO_TOPICS = ("go-function", "go-component", "go-process")
 """Topics of the three Gene Ontology aspects."""
+GO_ASPECTS = dict(zip("FCP", GO_TOPICS, strict=True))
+"""Those topics by a GAF's letters for them."""
 
 
 def _loaded(value: Any) -> Any:
@@ -40,6 +43,14 @@ class Memo:
         if key not in memo:
             memo[key] = make()
         return memo[key]
+
+    def latest(self, slot: Hashable, key: Hashable, make: Callable[[], T]) -> T:
+        """Like `cached`, for things so large that a slot keeps only that of the latest key."""
+        kept: dict[Hashable, T] = self.cached(slot, dict)
+        if (value := kept.get(key)) is None:
+            kept.clear()
+            value = kept[key] = make()
+        return value
 
     def __getstate__(self) -> dict[str, Any]:
         # Another machine cannot follow a loader to this one's disk, and remakes the memo.
@@ -136,3 +147,20 @@ class Profile(Layer):
     @cached_property
     def covered(self) -> Mask:
         return np.asarray(self.matrix.any(axis=1))
+
+
+def fingerprint(layers: Iterable[Layer]) -> str:
+    """A checksum of what the layers hold. Saved models carry it, so it must never change."""
+    digest = hashlib.sha256()
+    for layer in layers:
+        matrix = layer.matrix
+        parts = (matrix.indptr, matrix.indices, matrix.data) if issparse(matrix) else (matrix,)
+        for part in (matrix.shape, *parts):
+            # One type for all, so that the width of an index array makes no difference.
+            digest.update(np.ascontiguousarray(part, np.float64).data)
+    return digest.hexdigest()
+
+
+def mean_network(networks: Sequence[csr_array]) -> csr_array:
+    """The mean of some adjacencies."""
+    return (sum(networks[1:], networks[0]) * np.float32(1 / len(networks))).sorted_indices()

@@ -35,9 +35,9 @@ class Query:
         values = np.ones(len(indices)) if weights is None else np.asarray(weights, float)[first]
         return cls(indices, (values / values.max(initial=0)).astype(np.float32), name)
 
-    def rng(self, salt: int) -> np.random.Generator:
-        """Randomness that depends on the seeds and `salt`, never on the rest of the batch."""
-        return np.random.default_rng([salt, *self.genes.tolist()])
+    def rng(self, random_seed: int) -> np.random.Generator:
+        """Randomness that depends on the query and `random_seed`, never on the batch."""
+        return np.random.default_rng([random_seed, *self.genes.tolist()])
 
 
 @dataclass(frozen=True)

@@ -1,4 +1,4 @@
-"""Seed-blind baselines: what fame or luck alone achieves."""
+"""Seed-blind baselines: what being well studied, or luck, achieves alone."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -75,7 +75,7 @@ class _Fixed:
 @dataclass(frozen=True)
 class _Shuffled:
     size: int
-    salt: int
+    random_seed: int
 
     def score(self, queries: Sequence[Query]) -> Floats:
-        return np.stack([query.rng(self.salt).random(self.size) for query in queries])
+        return np.stack([query.rng(self.random_seed).random(self.size) for query in queries])

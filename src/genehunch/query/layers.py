@@ -17,7 +17,7 @@ from genehunch.formats.source import Pasted, Source, read_head, stem_of
 from genehunch.formats.string_db import is_string, is_string_names
 from genehunch.knowledge.base import Knowledge
 from genehunch.knowledge.genes import Genes, coded
-from genehunch.knowledge.layers import GO_TOPICS, Layer
+from genehunch.knowledge.layers import GO_ASPECTS, Layer
 from genehunch.knowledge.ontology import Ontology
 from genehunch.query.names import as_lines, changed_names
 from genehunch.sources import layers as construct
@@ -61,9 +61,7 @@ def own_layers(
         )
     if ontology is not None and not annotations:
         raise InputError("An ontology describes the terms of annotations. Add some, or drop it.")
-    terms = (
-        None if ontology is None else Ontology.from_terms(read_obo(ontology).terms.drop("xrefs"))
-    )
+    terms = None if ontology is None else Ontology.from_terms(read_obo(ontology).terms)
 
     made = [
         _network(genes, given, channels=channels, names=names)
@@ -118,7 +116,7 @@ def _annotations(genes: Genes, given: Any, ontology: Ontology | None) -> Made:
         ranked = members.filter(genes.indices(members["gene"]).is_not_null())
         parts = {
             (f"{name}-{topic.removeprefix('go-')}", topic): members.filter(aspect=aspect)
-            for aspect, topic in zip("FCP", GO_TOPICS, strict=True)
+            for aspect, topic in GO_ASPECTS.items()
             if aspect in ranked["aspect"]
         }
     if ontology is None and members["term"].str.starts_with("GO:").any():

@@ -10,8 +10,9 @@ import numpy as np
 import polars as pl
 
 from genehunch.errors import InputError, listing
+from genehunch.formats import HUMAN
 from genehunch.knowledge.base import Knowledge
-from genehunch.knowledge.genes import BUILDS, HUMAN, Genes, coded
+from genehunch.knowledge.genes import BUILDS, Genes, coded
 from genehunch.knowledge.layers import Indices
 
 CHROMOSOMES = (*map(str, range(1, 23)), "X", "Y", "MT")

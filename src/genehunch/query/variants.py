@@ -9,9 +9,9 @@ import numpy as np
 import polars as pl
 
 from genehunch.errors import InputError, listing
-from genehunch.formats import vcf
+from genehunch.formats import HUMAN, vcf
 from genehunch.formats.source import Source, name_of
-from genehunch.knowledge.genes import BUILDS, HUMAN, Genes, coded
+from genehunch.knowledge.genes import BUILDS, Genes, coded
 from genehunch.knowledge.layers import Indices
 from genehunch.progress import track
 from genehunch.query import regions as places

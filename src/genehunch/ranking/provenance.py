@@ -1,13 +1,9 @@
 """What a result records about how it was made."""
 
-import hashlib
 from typing import Any
 
-import numpy as np
-from scipy.sparse import issparse
-
 from genehunch.knowledge.base import Knowledge
-from genehunch.knowledge.layers import Layer
+from genehunch.knowledge.layers import fingerprint
 from genehunch.methods import registry
 from genehunch.methods.base import Method
 from genehunch.version import __version__
@@ -22,7 +18,7 @@ def of_data(knowledge: Knowledge) -> dict[str, Any]:
         "data": knowledge.name,
         "data_checksum": knowledge.checksum,
         "layers": [layer.name for layer in layers],
-        "own_layer_checksums": {layer.name: _checksum(layer) for layer in loose},
+        "own_layer_checksums": {layer.name: fingerprint([layer]) for layer in loose},
     }
 
 
@@ -37,10 +33,3 @@ def _plain(value: object) -> object:
     if isinstance(value, tuple | list):
         return [_plain(item) for item in value]
     return value if value is None or isinstance(value, int | float) else str(value)
-
-
-def _checksum(layer: Layer) -> str:
-    matrix, digest = layer.matrix, hashlib.sha256()
-    for array in (matrix.indptr, matrix.indices, matrix.data) if issparse(matrix) else (matrix,):
-        digest.update(np.ascontiguousarray(array).data)
-    return digest.hexdigest()

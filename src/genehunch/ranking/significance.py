@@ -1,4 +1,4 @@
-"""Empirical p-values against random seed sets of the same size and fame."""
+"""Empirical p-values against random seed sets of the same size, as well studied."""
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from genehunch.knowledge.evidence import Evidence
 from genehunch.knowledge.layers import Floats, Indices
 from genehunch.methods.base import Query, Scorer
 from genehunch.methods.running import BATCH, checked_scores
-from genehunch.ranking.fame import peers
+from genehunch.ranking.equals import equals
 
 MOST = 100_000
 
@@ -24,7 +24,7 @@ def p_values(
     if not 0 < permutations <= MOST:
         raise InputError(f"--permutations is between 1 and {MOST:,}, not {permutations:,}.")
     observed = _places(checked_scores(scorer, [query], evidence.size)[0], query.genes)
-    near = peers(evidence, query.genes)
+    near = equals(evidence, query.genes)
     as_high, draws = np.ones(evidence.size), np.ones(evidence.size)
     for start in progress.track(range(0, permutations, BATCH), "Drawing random seed sets"):
         count = min(BATCH, permutations - start)

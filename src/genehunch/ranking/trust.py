@@ -1,4 +1,4 @@
-"""The trust check: do the seeds recover each other, better than fame alone recovers them?"""
+"""The trust check: do the seeds recover each other, better than paper counts do?"""
 
 from __future__ import annotations
 
@@ -12,7 +12,7 @@ from genehunch.errors import listing
 from genehunch.knowledge.base import Knowledge
 from genehunch.knowledge.layers import Floats
 from genehunch.methods.base import Query, SelfChecker
-from genehunch.ranking.fame import fame, peers
+from genehunch.ranking.equals import equals, study_effort
 
 FEWEST = 3
 LEVEL = 0.01
@@ -27,8 +27,8 @@ class Trust:
     Attributes
     ----------
     seeds
-        `gene`; its genome-wide `rank` from the other seeds alone; `baseline_rank`, by fame; and
-        whether it `fits`. Empty with too few seeds.
+        `gene`; its genome-wide `rank` from the other seeds alone; `baseline_rank`, by how well
+        studied it is; and whether it `fits`. Empty with too few seeds.
     p_value
         The chance that equally well studied genes would be recovered as well.
     """
@@ -47,13 +47,13 @@ def check(knowledge: Knowledge, scorer: SelfChecker, query: Query) -> Trust:
     if count < FEWEST:
         sentence = f"Cannot tell how far to trust this: the check needs at least {FEWEST} seeds."
         return Trust("unknown", sentence, pl.DataFrame())
-    scores, studied = scorer.left_out(query), fame(knowledge.evidence)
+    scores, studied = scorer.left_out(query), study_effort(knowledge.evidence)
     left_out = scores[query.genes]
     others = np.ones(len(scores), bool)
     others[query.genes] = False
     ranks = _ranks(left_out, scores[others])
     baseline = _ranks(studied[query.genes], studied[others])
-    near = peers(knowledge.evidence, query.genes)
+    near = equals(knowledge.evidence, query.genes)
     rivals = others[near] & (np.diff(near, prepend=-1) != 0)
     beaten = (rivals & (scores[near] >= left_out[:, None])).sum(axis=1)
     surprise = -np.log((beaten + 1) / (rivals.sum(axis=1) + 1)).sum()
@@ -70,8 +70,8 @@ def check(knowledge: Knowledge, scorer: SelfChecker, query: Query) -> Trust:
     ).sort("rank", "gene")
     figures = (
         f"left out in turn, the {count:,} seeds come back at a median rank of "
-        f"{np.median(ranks):,.0f} of {len(scores):,}, against {np.median(baseline):,.0f} by fame "
-        "alone"
+        f"{np.median(ranks):,.0f} of {len(scores):,}, against {np.median(baseline):,.0f} by how "
+        "well studied they are"
     )
     if p_value >= LEVEL:
         sentence = f"Do not rely on this ranking: {figures}, which unrelated genes could match."

@@ -8,7 +8,7 @@ import polars as pl
 from scipy.sparse import csr_array, diags_array, triu
 
 from genehunch.errors import InputError, listing
-from genehunch.knowledge.layers import Annotation, Floats, Layer, Network
+from genehunch.knowledge.layers import Annotation, Floats, Layer, Network, mean_network
 
 WEAKEST_COCITATION = 0.04
 """One shared paper on more than 25 genes makes no edge."""
@@ -17,7 +17,7 @@ WEAKEST_COCITATION = 0.04
 def derive(how: str, name: str, parents: Sequence[Layer]) -> Network:
     """The network `name`, made from `parents` by one of `mean`, `cocitation` and `shared`."""
     recipes: dict[str, tuple[Callable[..., csr_array], list[type]]] = {
-        "mean": (_mean, [Network] * max(1, len(parents))),
+        "mean": (lambda *networks: mean_network(networks), [Network] * max(1, len(parents))),
         "cocitation": (_cocitation, [Annotation]),
         "shared": (_shared, [Network, Annotation]),
     }
@@ -73,10 +73,6 @@ def paper_traits(links: pl.DataFrame, size: int) -> dict[str, Floats]:
     recent = close.filter(paper > paper.unique().quantile(0.8))
     count, n, r = (np.bincount(rows["index"], minlength=size) for rows in (links, close, recent))
     return {"papers": count.astype(np.float32), "recent_papers": (r + 0.5) / (n + 2)}
-
-
-def _mean(*networks: csr_array) -> csr_array:
-    return sum(networks[1:], networks[0]) / len(networks)
 
 
 def _cocitation(papers: csr_array) -> csr_array:

@@ -10,7 +10,7 @@ from genehunch.errors import InputError
 from genehunch.formats.gaf import read_gaf
 from genehunch.formats.source import read_head, stem_of
 from genehunch.formats.string_db import is_string, is_string_names, names_beside
-from genehunch.knowledge.layers import GO_TOPICS
+from genehunch.knowledge.layers import GO_ASPECTS
 from genehunch.sources.manifest import LayerStep, Manifest, Step
 
 
@@ -44,7 +44,7 @@ def own_manifest(
         aspects = set(read_gaf(path)[0]["aspect"]) if read_head(path).startswith("!") else set()
         steps += [
             replace(step, name=topic, topic=topic, where={"aspect": aspect})
-            for aspect, topic in zip("FCP", GO_TOPICS, strict=True)
+            for aspect, topic in GO_ASPECTS.items()
             if aspect in aspects
         ] or [step]
     steps += [LayerStep(str(p), "matrix", name=stem_of(p), topic="expression") for p in profiles]

@@ -59,7 +59,7 @@ def _read_parquet_edges(path: Path) -> pl.DataFrame:
 
 
 def _read_obo(path: Path) -> pl.DataFrame:
-    return read_obo(path).terms.drop("xrefs")
+    return read_obo(path).terms
 
 
 FORMATS: dict[str, dict[str, Any]] = {

@@ -7,10 +7,9 @@ from typing import Any
 import polars as pl
 
 from genehunch.errors import InputError, listing
+from genehunch.formats import HUMAN
 from genehunch.formats.source import read_head
 from genehunch.formats.table import read_batches
-
-HUMAN = 9606
 
 
 def read_columns(path: Path, what: str, **columns: str) -> pl.DataFrame:

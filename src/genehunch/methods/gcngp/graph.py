@@ -12,14 +12,14 @@ from scipy.sparse import block_diag, csr_array, eye_array
 from genehunch.errors import InputError, listing
 from genehunch.knowledge.evidence import Evidence
 from genehunch.knowledge.layers import GO_TOPICS, Annotation, Floats, Indices, Mask, Network
-from genehunch.methods.diffusion import normalised
-from genehunch.methods.gcngp.method import Gcngp
+from genehunch.methods.gcngp.options import GcngpOptions
 from genehunch.methods.gcngp.walks import Walks
-from genehunch.methods.similarity import unit_rows
+from genehunch.methods.shared.diffusion import normalised
+from genehunch.methods.shared.similarity import unit_rows
 
 
 @dataclass(frozen=True, eq=False)
-class Features:
+class TermFeatures:
     """Each gene's terms before and after the first propagation, which has no weights to learn.
 
     `own` and `spread` are block-diagonal, (aspects x genes) x (aspects x terms), so that one
@@ -35,13 +35,13 @@ class Features:
 class Graph:
     """What a model reads of the evidence. Nothing here depends on a label."""
 
-    options: Gcngp
+    options: GcngpOptions
     network: Network
     aspects: tuple[Annotation, ...]
     others: tuple[Network, ...]
 
     @classmethod
-    def of(cls, options: Gcngp, evidence: Evidence) -> Graph:
+    def of(cls, options: GcngpOptions, evidence: Evidence) -> Graph:
         network = evidence.network(options.network, prefer="confident")
         others = [layer for layer in evidence.of(Network) if layer is not network]
         aspects = _aspects(evidence.of(Annotation), options.aspects)
@@ -88,7 +88,7 @@ class Graph:
         length = max(1, *map(len, chosen))
         return np.stack([np.pad(row, (0, length - len(row)), constant_values=-1) for row in chosen])
 
-    def features(self, vocabulary: Indices) -> Features:
+    def features(self, vocabulary: Indices) -> TermFeatures:
         """The features over a vocabulary."""
         own, spread = [], []
         for matrix, terms in zip(self.annotations, vocabulary, strict=True):
@@ -97,7 +97,9 @@ class Graph:
             own.append(block)
             reached = self._spread(block)
             spread.append(unit_rows(reached) if self.options.unit_rows else reached)
-        return Features(vocabulary, block_diag(own, format="csr"), block_diag(spread, format="csr"))
+        return TermFeatures(
+            vocabulary, block_diag(own, format="csr"), block_diag(spread, format="csr")
+        )
 
     def _spread(self, terms: csr_array) -> csr_array:
         if self.options.mode == "gcn":

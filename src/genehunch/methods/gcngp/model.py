@@ -11,8 +11,8 @@ from torch import Tensor
 
 from genehunch.knowledge.layers import Floats, Indices
 from genehunch.methods.gcngp.aggregation import Hop, neighbour_maximum
-from genehunch.methods.gcngp.graph import Features, Graph
-from genehunch.methods.neural import Sparse, glorot
+from genehunch.methods.gcngp.graph import Graph, TermFeatures
+from genehunch.methods.shared.neural import Sparse, glorot
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,7 +28,7 @@ class Model:
     """
 
     graph: Graph
-    features: Features
+    features: TermFeatures
     vectors: Floats | None
     weights: dict[str, Tensor]
 

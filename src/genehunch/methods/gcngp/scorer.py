@@ -13,15 +13,15 @@ import torch
 from genehunch.errors import InputError
 from genehunch.knowledge.associations import Associations
 from genehunch.knowledge.evidence import Evidence
-from genehunch.knowledge.layers import Floats, Indices, Mask
-from genehunch.methods import neural
+from genehunch.knowledge.layers import Floats, Indices, Mask, fingerprint
 from genehunch.methods.base import Query, unscored_last
 from genehunch.methods.gcngp.batches import Batches, Labels
-from genehunch.methods.gcngp.graph import Features, Graph
-from genehunch.methods.gcngp.method import Gcngp
+from genehunch.methods.gcngp.graph import Graph, TermFeatures
 from genehunch.methods.gcngp.model import Model
+from genehunch.methods.gcngp.options import GcngpOptions
 from genehunch.methods.gcngp.training import Trainer
 from genehunch.methods.gcngp.walks import node2vec
+from genehunch.methods.shared import neural
 from genehunch.progress import track
 
 _ARCHITECTURE = (
@@ -38,7 +38,7 @@ _ARCHITECTURE = (
 
 
 @dataclass(frozen=True, eq=False)
-class Ranker:
+class GcngpScorer:
     """Scores each query with a model of its own.
 
     Attributes
@@ -51,17 +51,17 @@ class Ranker:
 
     graph: Graph
     diseases: dict[str, Indices]
-    shared: Features | None
-    salt: int
+    shared: TermFeatures | None
+    random_seed: int
 
     @classmethod
     def of(
         cls,
-        options: Gcngp,
+        options: GcngpOptions,
         evidence: Evidence,
         associations: Associations,
         rng: np.random.Generator,
-    ) -> Ranker:
+    ) -> GcngpScorer:
         neural.pick_device(options.device)
         graph = evidence.cached(options, lambda: Graph.of(options, evidence))
         shared = None
@@ -71,10 +71,10 @@ class Ranker:
             if not len(genes):
                 raise InputError("vocabulary=published needs known diseases. Use another one.")
             shared = graph.features(graph.vocabulary([genes] * len(graph.aspects)))
-        salt = int(rng.integers(2**32))
+        random_seed = int(rng.integers(2**32))
         sets = list(associations.sets.items())
         diseases = dict(sets[k] for k in rng.permutation(len(sets))[: options.classes])
-        return cls(graph, diseases, shared, salt)
+        return cls(graph, diseases, shared, random_seed)
 
     @property
     def covered(self) -> Mask:
@@ -106,12 +106,7 @@ class Ranker:
         options, file = self.graph.options, f"gcngp-{labels.digest}.npz"
         device = neural.pick_device(options.device)
         if options.load:
-            path = Path(options.load).expanduser() / file
-            if not path.exists():
-                raise InputError(
-                    f"The folder {options.load} holds no model for these seeds. Fit one with "
-                    f"--option save={options.load}."
-                )
+            path = neural.saved_model(options.load, file, "seeds")
             arrays = neural.load_weights(path, self._about)
             vocabulary, vectors = arrays.pop("vocabulary"), arrays.pop("vectors", None)
             weights = {name: torch.tensor(array, device=device) for name, array in arrays.items()}
@@ -129,7 +124,7 @@ class Ranker:
     def batches(self, labels: Labels) -> Batches:
         """What a model trains on. It depends on the labels and the random seed alone."""
         return Batches(
-            self.graph, labels, np.random.default_rng([self.salt, int(labels.digest, 16)])
+            self.graph, labels, np.random.default_rng([self.random_seed, int(labels.digest, 16)])
         )
 
     def _trained(self, labels: Labels, device: torch.device) -> Model:
@@ -151,7 +146,7 @@ class Ranker:
         graph = self.graph
         layers = graph.network, *graph.aspects, *graph.others
         options = {name: getattr(graph.options, name) for name in _ARCHITECTURE}
-        return {"method": Gcngp.name, "evidence": neural.fingerprint(layers), **options}
+        return {"method": GcngpOptions.name, "evidence": fingerprint(layers), **options}
 
     def _combined(self, probabilities: Floats) -> Floats:
         if self.graph.options.combine == "probability":

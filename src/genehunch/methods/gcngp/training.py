@@ -10,7 +10,7 @@ from torch.nn.functional import embedding, logsigmoid
 
 from genehunch.methods.gcngp.batches import Batch
 from genehunch.methods.gcngp.model import Model
-from genehunch.methods.neural import EarlyStopping, dropout
+from genehunch.methods.shared.neural import EarlyStopping, dropout
 
 
 class Trainer:

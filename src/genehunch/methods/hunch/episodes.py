@@ -12,7 +12,7 @@ from genehunch.knowledge.associations import Associations
 from genehunch.knowledge.evidence import Evidence
 from genehunch.knowledge.layers import Floats, Indices
 from genehunch.methods.base import Query
-from genehunch.methods.hunch.features import BORROWED, Features, features, traits
+from genehunch.methods.hunch.features import BORROWED, QueryFeatures, features, traits
 from genehunch.methods.hunch.related import Related
 
 TARGETS = 4
@@ -71,7 +71,7 @@ def draw(
 
 
 def _episode(
-    evidence: Evidence, seen: Features, hidden: Indices, *, rng: np.random.Generator
+    evidence: Evidence, seen: QueryFeatures, hidden: Indices, *, rng: np.random.Generator
 ) -> Episodes:
     seeds, known = seen.query.genes, traits(evidence)
     order = np.argsort(-seen.evidence[:, :BORROWED].sum(axis=(0, 1)))

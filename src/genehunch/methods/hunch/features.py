@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from genehunch.knowledge.evidence import Evidence
 from genehunch.knowledge.layers import Floats, Indices, Profile
 from genehunch.methods.base import Query
-from genehunch.methods.hunch.lenses import SIGNALS, lens
+from genehunch.methods.hunch.signals import SIGNALS, reader_of
 
 TRAITS = ("loeuf", "missense_z", "recessive", "expected_lof", "expression", "specificity")
 INPUTS = SIGNALS + 2
@@ -21,7 +21,7 @@ Borrowed = tuple[Indices, Floats]
 
 
 @dataclass(frozen=True, eq=False)
-class Features:
+class QueryFeatures:
     """One query against every gene.
 
     Attributes
@@ -49,14 +49,14 @@ class Features:
 
 def features(
     evidence: Evidence, queries: Sequence[Query], borrowed: Sequence[Borrowed]
-) -> Iterator[Features]:
+) -> Iterator[QueryFeatures]:
     """Each query's features, from one pass over each layer."""
     size, layers = evidence.size, evidence.layers
     seeds = _stacked([(query.genes, query.weights) for query in queries], size)
     shares = _stacked([(genes, weights / weights.sum()) for genes, weights in borrowed], size)
     blocks = np.empty((len(queries), len(layers), INPUTS, size), np.float32)
     for row, layer in enumerate(layers):
-        for slot, values in enumerate(lens(layer).signals(seeds, shares)):
+        for slot, values in enumerate(reader_of(layer).signals(seeds, shares)):
             for start in range(0, size, 2048):  # A transpose by pieces stays in cache.
                 blocks[:, row, slot, start : start + 2048] = values[start : start + 2048].T
     covered = evidence.cached("coverage", lambda: np.array([layer.covered for layer in layers]))
@@ -70,7 +70,7 @@ def features(
         np.arcsinh(signals, out=signals)
         block[:, SIGNALS], block[:, SIGNALS + 1] = covered, 1
         recovered = signals[:, :BORROWED, query.genes].mean(axis=1) @ query.weights / total
-        yield Features(query, lent, block, spread, recovered * (len(query.genes) > 1))
+        yield QueryFeatures(query, lent, block, spread, recovered * (len(query.genes) > 1))
 
 
 def traits(evidence: Evidence) -> Floats:

@@ -12,7 +12,7 @@ from genehunch.knowledge.associations import Associations
 from genehunch.knowledge.evidence import Evidence
 from genehunch.methods.base import Method, Needs
 from genehunch.methods.hunch import weights as stored
-from genehunch.methods.hunch.hindsight import COEFFICIENTS
+from genehunch.methods.hunch.corrections import COEFFICIENTS
 from genehunch.methods.hunch.related import Related
 from genehunch.methods.hunch.scorer import HunchScorer
 from genehunch.methods.hunch.weights import Weights

@@ -34,7 +34,7 @@ class Inputs(NamedTuple):
 
 
 def shapes() -> dict[str, tuple[int, ...]]:
-    """The weights that all layers share. `encoders` has one matrix per kind of lens."""
+    """The weights that all layers share. `encoders` has one matrix per kind of reader."""
     return {
         "encoders": (2, WIDTH, INPUTS),
         "coherence": (WIDTH, INPUTS),

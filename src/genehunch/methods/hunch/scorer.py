@@ -11,12 +11,12 @@ import numpy as np
 from genehunch.knowledge.evidence import Evidence
 from genehunch.knowledge.layers import Floats, Indices
 from genehunch.methods.base import RELATED, Credit, Query, unscored_last
-from genehunch.methods.hunch import hindsight
-from genehunch.methods.hunch.features import BORROWED, Features, features, traits
-from genehunch.methods.hunch.hindsight import GENE_TRAITS
-from genehunch.methods.hunch.lenses import lens
+from genehunch.methods.hunch import corrections
+from genehunch.methods.hunch.corrections import GENE_TRAITS
+from genehunch.methods.hunch.features import BORROWED, QueryFeatures, features, traits
 from genehunch.methods.hunch.model import Inputs, forward
 from genehunch.methods.hunch.related import Related
+from genehunch.methods.hunch.signals import reader_of
 from genehunch.methods.hunch.weights import Weights
 
 _QUERIES, _GENES = 16, 2048
@@ -25,7 +25,7 @@ _QUERIES, _GENES = 16, 2048
 
 @dataclass(frozen=True, eq=False)
 class HunchScorer:
-    """A fitted `hunch`. `coefficients` weigh the terms of `hindsight`."""
+    """A fitted `hunch`. `coefficients` weigh the terms of `corrections`."""
 
     evidence: Evidence
     related: Related
@@ -37,7 +37,7 @@ class HunchScorer:
         scores = [self._run(self._inputs(f)) + sum(self._extras(f).values()) for f in every]
         return unscored_last(np.stack(scores), self.evidence.covered)
 
-    def features(self, queries: Sequence[Query]) -> Iterator[Features]:
+    def features(self, queries: Sequence[Query]) -> Iterator[QueryFeatures]:
         """What the model sees of each query."""
         for start in range(0, len(queries), _QUERIES):
             some = queries[start : start + _QUERIES]
@@ -68,9 +68,9 @@ class HunchScorer:
         by_seed = scores[: len(genes), None] - self._without_each_seed(seen, genes)
         return Credit(by_source, np.where(genes[:, None] == query.genes, 0, by_seed))
 
-    def _without_each_seed(self, seen: Features, genes: Indices) -> Floats:
+    def _without_each_seed(self, seen: QueryFeatures, genes: Indices) -> Floats:
         query, whole = seen.query, self._inputs(seen)
-        parts = np.array([lens(layer).parts(query, genes) for layer in self.evidence.layers])
+        parts = np.array([reader_of(layer).parts(query, genes) for layer in self.evidence.layers])
         repeated = np.repeat(genes, len(query.genes))
         evidence = whole.evidence[..., repeated]
         lost = parts.reshape(*parts.shape[:2], -1) / seen.spread[:, :BORROWED, None]
@@ -78,7 +78,7 @@ class HunchScorer:
         inputs = whole._replace(evidence=evidence, traits=whole.traits[:, repeated])
         return self._run(inputs).reshape(len(genes), -1)
 
-    def _inputs(self, seen: Features) -> Inputs:
+    def _inputs(self, seen: QueryFeatures) -> Inputs:
         known, query = traits(self.evidence), seen.query
         usual = known[:, query.genes] @ query.weights / query.weights.sum()
         present = np.ones(len(seen.coherence), np.float32)
@@ -92,10 +92,10 @@ class HunchScorer:
         )
         return np.concatenate([forward(self.weights.shared, self._encoders, s) for s in some])
 
-    def _extras(self, seen: Features) -> dict[str, Floats]:
-        """The weighted terms of `hindsight`, summed by source."""
+    def _extras(self, seen: QueryFeatures) -> dict[str, Floats]:
+        """The weighted terms of `corrections`, summed by source."""
         sums: dict[str, Floats] = {}
-        for term, (source, values) in hindsight.terms(self.evidence, seen).items():
+        for term, (source, values) in corrections.terms(self.evidence, seen).items():
             sums[source] = sums.get(source, 0) + self.coefficients.get(term, 0) * values
         return sums
 
@@ -105,7 +105,7 @@ class HunchScorer:
 
 
 @lru_cache(maxsize=4)
-def _alone(scorer: HunchScorer, query: Query) -> Features:
+def _alone(scorer: HunchScorer, query: Query) -> QueryFeatures:
     """A lone query is scored, explained and checked in turn, from one pass over the layers."""
     return next(scorer.features([query]))
 

@@ -11,8 +11,8 @@ from genehunch import progress
 from genehunch.knowledge.layers import Layer
 from genehunch.methods.hunch.episodes import TARGETS, Episodes
 from genehunch.methods.hunch.features import BORROWED, INPUTS
-from genehunch.methods.hunch.lenses import WALKS, lens
 from genehunch.methods.hunch.model import WIDTH, Inputs, forward, shapes
+from genehunch.methods.hunch.signals import WALKS, reader_of
 from genehunch.methods.hunch.weights import Weights, key
 
 _BATCH, _RATE, _DECAY = 32, 3e-3, 0.02
@@ -34,7 +34,7 @@ def train(
     }
     adjustments = _tensor(np.zeros((len(layers), WIDTH, INPUTS)))
     trained = [weight.requires_grad_() for weight in (*shared.values(), adjustments)]
-    kinds, count = [lens(layer).kind for layer in layers], len(episodes.context)
+    kinds, count = [reader_of(layer).kind for layer in layers], len(episodes.context)
     optimiser = torch.optim.AdamW(trained, weight_decay=_DECAY, fused=True)
     steps = epochs * -(-count // _BATCH)
     schedule = torch.optim.lr_scheduler.OneCycleLR(optimiser, _RATE, total_steps=steps)

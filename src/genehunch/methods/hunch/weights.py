@@ -13,8 +13,8 @@ import numpy as np
 from genehunch.errors import InputError
 from genehunch.files import replacing
 from genehunch.knowledge.layers import Floats, Layer
-from genehunch.methods.hunch.lenses import lens
 from genehunch.methods.hunch.model import shapes
+from genehunch.methods.hunch.signals import reader_of
 
 FORMAT = 1
 FILE = "hunch.npz"
@@ -39,7 +39,7 @@ class Weights:
         """One encoder for each of `layers`."""
         return np.stack(
             [
-                self.shared["encoders"][lens(layer).kind]
+                self.shared["encoders"][reader_of(layer).kind]
                 + (0 if layer.own else self.adjustments.get(key(layer), 0))
                 for layer in layers
             ]

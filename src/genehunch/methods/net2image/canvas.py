@@ -8,11 +8,11 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from genehunch.knowledge.evidence import Evidence
-from genehunch.knowledge.layers import Indices, Layer, Network
-from genehunch.methods.net2image.images import ClosestPainter, Painter, PaperPainter, merged
-from genehunch.methods.net2image.method import Net2Image
+from genehunch.knowledge.layers import Indices, Layer, Network, mean_network
+from genehunch.methods.net2image.images import ClosestPainter, Painter, PaperPainter
+from genehunch.methods.net2image.options import Net2ImageOptions
 from genehunch.methods.net2image.ordering import Ordering
-from genehunch.methods.similarity import as_network
+from genehunch.methods.shared.similarity import as_network
 
 LINKS = 20
 """The partners that each gene chooses in a network made from an annotation or a profile."""
@@ -26,14 +26,14 @@ class Canvas:
     painter: Painter
 
     @classmethod
-    def of(cls, options: Net2Image, evidence: Evidence) -> Canvas:
+    def of(cls, options: Net2ImageOptions, evidence: Evidence) -> Canvas:
         """The canvas for some options, made once for all folds and queries."""
         main, *others = sources(options, evidence)
         key = (options.layout, options.side, options.reach, *others)
         return main.cached(key, lambda: cls._made(options, as_network(main), others))
 
     @classmethod
-    def _made(cls, options: Net2Image, main: Network, others: list[Layer]) -> Canvas:
+    def _made(cls, options: Net2ImageOptions, main: Network, others: list[Layer]) -> Canvas:
         genes = np.flatnonzero(main.covered)
         networks: list[csr_array] = [
             as_network(layer, LINKS).matrix[genes][:, genes] for layer in (main, *others)
@@ -41,10 +41,10 @@ class Canvas:
         if options.layout == "closest":
             return cls(genes, ClosestPainter.of(networks, options.side, options.reach))
         ordering = Ordering.of(networks[0], options.side, options.reach)
-        return cls(genes, PaperPainter(networks[0], merged(networks), ordering.members))
+        return cls(genes, PaperPainter(networks[0], mean_network(networks), ordering.members))
 
 
-def sources(options: Net2Image, evidence: Evidence) -> list[Layer]:
+def sources(options: Net2ImageOptions, evidence: Evidence) -> list[Layer]:
     """The main network, then the layers to merge with it."""
     main = evidence.network(options.network)
     others = evidence.select(options.merge).layers if options.merge else ()

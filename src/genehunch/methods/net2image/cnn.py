@@ -11,7 +11,7 @@ from torch import Tensor
 from torch.nn.functional import binary_cross_entropy_with_logits, conv2d, max_pool2d
 
 from genehunch.knowledge.layers import Floats, Mask
-from genehunch.methods.neural import EarlyStopping, dropout, glorot, pick_device, seeded
+from genehunch.methods.shared.neural import EarlyStopping, dropout, glorot, pick_device, seeded
 from genehunch.progress import track
 
 _CHUNK = 128

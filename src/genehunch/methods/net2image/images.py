@@ -9,10 +9,10 @@ from typing import Protocol
 import numpy as np
 from scipy.sparse import csr_array, eye_array, hstack
 
-from genehunch.knowledge.layers import Floats, Indices, Mask
+from genehunch.knowledge.layers import Floats, Indices, Mask, mean_network
 from genehunch.methods.base import Query
-from genehunch.methods.diffusion import normalised, reciprocal
-from genehunch.methods.similarity import inner_products, nearest
+from genehunch.methods.shared.diffusion import normalised, reciprocal
+from genehunch.methods.shared.similarity import inner_products, nearest
 
 _SELF_LINK = 0.15
 """Weighs a direct edge against a shared partner in the closeness of two genes."""
@@ -41,11 +41,6 @@ def paint(adjacency: csr_array, members: Indices, codes: Floats) -> Floats:
     images[:, upper, lower] = images[:, lower, upper] = cells
     images[:, range(1, side), range(1, side)] = np.where(members[:, 1:] >= 0, codes, 0)
     return images
-
-
-def merged(networks: Sequence[csr_array]) -> csr_array:
-    """The mean of the networks' adjacencies."""
-    return (sum(networks[1:], networks[0]) * np.float32(1 / len(networks))).sorted_indices()
 
 
 @dataclass(frozen=True, eq=False)
@@ -139,7 +134,7 @@ class ClosestPainter:
         parts = [part * (size / np.linalg.norm(part.sum(axis=0))) for part in parts]
         features = hstack(parts, "csr", np.float32) * len(parts) ** -0.5
         field, closeness = _ranked(nearest(inner_products(features), 2 * reach), 2 * reach)
-        return cls(merged(networks), features, field, closeness, side)
+        return cls(mean_network(networks), features, field, closeness, side)
 
     def draw(self, centres: Indices, query: Query, others: Mask) -> Floats:
         """See `Painter`."""

@@ -1,90 +1,17 @@
-"""Net2Image's options."""
-
-from dataclasses import dataclass
-from typing import Literal
+"""The registered method. It loads its scorer, and with that torch, only to fit."""
 
 import numpy as np
 
 from genehunch.knowledge.associations import Associations
 from genehunch.knowledge.evidence import Evidence
-from genehunch.methods.base import Method, Needs, Scorer
-from genehunch.methods.net2image.classical import Kind
+from genehunch.methods.base import Scorer
+from genehunch.methods.net2image.options import Net2ImageOptions
 
 
-@dataclass(frozen=True)
-class Net2Image(Method):
-    """Draws each gene and 20 related genes as an image, and classifies the images.
-
-    An image is the genes' weighted adjacency. Its diagonal says which of them are seeds and
-    which belong to other diseases; the centre gene's own labels never enter it.
-
-    Parameters
-    ----------
-    network
-        The layer whose genes are ranked; by default the user's own, or else the first.
-    merge
-        Further layers to average with it, by name or topic, or `own` for the user's. An
-        annotation becomes a network by Jaccard overlap, a profile by absolute correlation.
-    layout
-        Which genes an image shows. `closest`: the nearest seeds, and the nearest genes of other
-        diseases. `paper`: the most similar among nearby leaves of a dendrogram.
-    side, reach
-        The genes in an image, and half the size of the receptive field that they come from.
-    training
-        `diseases`: one classifier learns from all known diseases, and serves any query.
-        `seeds`: each query trains its own, as in the paper and wherever no diseases are known.
-    negatives
-        Whether the known genes are contrasted with `any` gene, or with other `disease` genes.
-    classifier
-        The CNN, or one of the paper's five baselines.
-    examples, epochs
-        The most training images, and the CNN's passes over them.
-    device
-        `auto` (a GPU if there is one), `cpu`, `cuda` or another torch device.
-    save, load
-        A folder to write each fitted CNN to, or to read them from instead of training.
-    """
-
-    name = "net2image"
-    summary = "A convolutional network on images of each gene's surroundings"
-    citation = "Chen, Han, Shang and Zhang 2021, Front Cell Dev Biol"
-    fidelity = (
-        "Reconstruction: no code or CNN layout was published. Images never depend on their own "
-        "gene's label. By default they show the closest seeds, and one CNN serves all diseases"
-    )
-
-    network: str | None = None
-    merge: tuple[str, ...] = ()
-    layout: Literal["closest", "paper"] = "closest"
-    side: int = 21
-    reach: int = 50
-    training: Literal["diseases", "seeds"] = "diseases"
-    negatives: Literal["any", "disease"] = "any"
-    classifier: Literal["cnn", Kind] = "cnn"
-    examples: int = 12_000
-    epochs: int = 2
-    device: str = "auto"
-    save: str | None = None
-    load: str | None = None
-
-    def __post_init__(self) -> None:
-        self.check(5 <= self.side <= 64, "side must be from 5 to 64")
-        self.check(self.side <= 2 * self.reach + 1, "reach must be at least half of side")
-        self.check(self.reach <= 500, "reach must be at most 500")
-        self.check(10 <= self.examples <= 200_000, "examples must be from 10 to 200,000")
-        self.check(self.epochs >= 1, "epochs must be at least 1")
-        self.check(
-            self.classifier == "cnn" or not (self.save or self.load),
-            "save and load need classifier=cnn",
-        )
-
-    @property
-    def needs(self) -> Needs:  # type: ignore[override]
-        return Needs(diseases=True, torch=self.classifier == "cnn")
-
+class Net2Image(Net2ImageOptions):
     def fit(
         self, evidence: Evidence, associations: Associations, rng: np.random.Generator
     ) -> Scorer:
-        from genehunch.methods.net2image.scorer import Ranker
+        from genehunch.methods.net2image.scorer import Net2ImageScorer
 
-        return Ranker.of(self, evidence, associations, rng)
+        return Net2ImageScorer.of(self, evidence, associations, rng)

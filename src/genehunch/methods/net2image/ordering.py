@@ -9,7 +9,7 @@ from scipy.sparse import csr_array
 
 from genehunch.errors import InputError
 from genehunch.knowledge.layers import Floats, Indices
-from genehunch.methods.similarity import inner_products
+from genehunch.methods.shared.similarity import inner_products
 
 MOST_GENES = 30_000
 """Clustering takes 8 bytes for each cell of the gene x gene matrix."""

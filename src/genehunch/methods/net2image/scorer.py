@@ -13,12 +13,12 @@ import numpy as np
 from genehunch.errors import InputError
 from genehunch.knowledge.associations import Associations
 from genehunch.knowledge.evidence import Evidence
-from genehunch.knowledge.layers import Floats, Indices, Mask
+from genehunch.knowledge.layers import Floats, Indices, Mask, fingerprint
 from genehunch.methods.base import Query, unscored_last
 from genehunch.methods.net2image.canvas import Canvas, sources
 from genehunch.methods.net2image.classical import Classical
 from genehunch.methods.net2image.examples import draw_examples
-from genehunch.methods.net2image.method import Net2Image
+from genehunch.methods.net2image.options import Net2ImageOptions
 from genehunch.progress import track
 
 _GENES_AT_ONCE = 4096
@@ -34,7 +34,7 @@ class Classifier(Protocol):
 
 
 @dataclass(frozen=True, eq=False)
-class Ranker:
+class Net2ImageScorer:
     """Scores every gene of the network by its image.
 
     Attributes
@@ -49,37 +49,37 @@ class Ranker:
         The classifier of every query, unless each trains its own.
     """
 
-    options: Net2Image
+    options: Net2ImageOptions
     canvas: Canvas
     covered: Mask
     diseases: dict[str, Indices]
     counts: Indices
     about: dict[str, object]
-    salt: int
+    random_seed: int
     shared: Classifier | None = None
 
     @classmethod
     def of(
         cls,
-        options: Net2Image,
+        options: Net2ImageOptions,
         evidence: Evidence,
         associations: Associations,
         rng: np.random.Generator,
-    ) -> Ranker:
+    ) -> Net2ImageScorer:
         layers = sources(options, evidence)
         about: dict[str, object] = {}
         if options.classifier == "cnn":
-            from genehunch.methods import neural
+            from genehunch.methods.shared import neural
 
             neural.pick_device(options.device)
             if options.save or options.load:
-                about = {"method": options.name, "evidence": neural.fingerprint(layers)}
+                about = {"method": options.name, "evidence": fingerprint(layers)}
                 about |= {key: getattr(options, key) for key in ("layout", "side", "reach")}
         canvas = Canvas.of(options, evidence)
         inside = Associations(associations.diseases, associations.matrix[:, canvas.genes])
         counts = np.bincount(inside.matrix.indices, minlength=len(canvas.genes))
-        salt = int(rng.integers(2**32))
-        ranker = cls(options, canvas, layers[0].covered, inside.sets, counts, about, salt)
+        random_seed = int(rng.integers(2**32))
+        ranker = cls(options, canvas, layers[0].covered, inside.sets, counts, about, random_seed)
         teachers = [Query.of(genes) for genes in inside.sets.values() if ranker._teaches(genes)]
         if options.training == "seeds" or not teachers:
             return ranker
@@ -129,7 +129,7 @@ class Ranker:
     def _classifier(self, diseases: Sequence[Query], counts: Indices) -> Classifier:
         """The classifier of some labels, read from `load` or trained, and written to `save`."""
         options, digest = self.options, _digest(diseases, counts)
-        rng = np.random.default_rng([self.salt, int(digest, 16)])
+        rng = np.random.default_rng([self.random_seed, int(digest, 16)])
 
         def examples(most: int) -> tuple[Floats, Mask]:
             painter, anywhere = self.canvas.painter, options.negatives == "any"
@@ -139,18 +139,13 @@ class Ranker:
             most = min(options.examples, _MOST_CLASSICAL_EXAMPLES)
             return Classical.train(*examples(most), rng, kind=options.classifier)
 
-        from genehunch.methods import neural
         from genehunch.methods.net2image.cnn import Cnn
+        from genehunch.methods.shared import neural
 
         # The labels name the file, so a CNN that has seen a hidden gene is never loaded.
         file = f"net2image-{digest}.npz"
         if options.load:
-            path = Path(options.load).expanduser() / file
-            if not path.exists():
-                raise InputError(
-                    f"The folder {options.load} holds no model for these seeds, diseases and "
-                    f"network. Fit one with --option save={options.load}."
-                )
+            path = neural.saved_model(options.load, file, "seeds, diseases and network")
             cnn = Cnn(neural.load_weights(path, self.about), options.device)
         else:
             shown = examples(options.examples)

@@ -1,0 +1,1 @@
+"""The methods of the tools in wide use, a module each."""

@@ -1,0 +1,1 @@
+"""What several methods are made of. Nothing here is a method."""

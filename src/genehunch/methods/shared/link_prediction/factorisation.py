@@ -1,0 +1,50 @@
+"""GCN-MF's weighted factorisation of the associations."""
+
+import torch
+from scipy.sparse import csr_array
+from torch import Generator, Tensor
+
+from genehunch.knowledge.layers import Floats
+from genehunch.methods.shared.link_prediction.training import minimise
+from genehunch.methods.shared.neural import glorot
+
+PENALTY = 0.01
+
+
+def factorise(
+    inputs: tuple[Floats, Floats],
+    links: csr_array,
+    generator: Generator,
+    *,
+    units: int,
+    unknown: float,
+    steps: int,
+    rate: float,
+) -> list[Floats]:
+    """Weights for the diseases' and the genes' `inputs`, whose embeddings multiply to `links`."""
+    device = generator.device
+    features = [torch.as_tensor(values, device=device) for values in inputs]
+    pairs = [torch.as_tensor(ends, device=device) for ends in links.tocoo().coords]
+    # Clipping passes no gradient, so the products must start well below 1.
+    weights = [glorot((values.shape[1], units), generator) for values in inputs]
+
+    def loss(step: int) -> Tensor:
+        diseases, genes = ((x @ w).relu() for x, w in zip(features, weights, strict=True))
+        penalty = PENALTY / 2 * sum(weight.square().sum() for weight in weights)
+        return weighted_error(diseases, genes, pairs, unknown=unknown) + penalty
+
+    minimise(loss, weights, steps=steps, rate=rate)
+    return [weight.cpu().numpy() for weight in weights]
+
+
+def weighted_error(
+    diseases: Tensor, genes: Tensor, pairs: list[Tensor], *, unknown: float
+) -> Tensor:
+    """The squared error of every product: clipped at 1 for known `pairs`, weighted for the rest.
+
+    The squares of all products sum to an inner product of two small Gram matrices, so the
+    diseases x genes matrix is never made.
+    """
+    known = (diseases.index_select(0, pairs[0]) * genes.index_select(0, pairs[1])).sum(dim=1)
+    everything = ((diseases.T @ diseases) * (genes.T @ genes)).sum()
+    return (1 - known).relu().square().sum() + unknown * (everything - known.square().sum())
