@@ -4,8 +4,7 @@
 
 Evidence and seeds are from July 2020, and the targets were found later. These are reporting sets:
 never choose a setting by them. Finished runs in `--out` are kept, so delete one to repeat it.
-The figures in the README and the docs, and the track record behind `found_this_high`, are
-rewritten from the results.
+The figures in the README and the docs are rewritten from the results.
 """
 
 import argparse

@@ -1,15 +1,10 @@
-"""The tables and the track record that follow from the prospective benchmark's ranks."""
+"""The tables that follow from the prospective benchmark's ranks."""
 
-import json
-
-import numpy as np
 import polars as pl
 from publishing import markdown, place
 
 import genehunch
 from genehunch.formats.gmt import read_gmt
-from genehunch.methods import registry
-from genehunch.ranking import confidence
 
 PAGE = "docs/accuracy.md"
 MEASURES = {
@@ -83,25 +78,6 @@ def league(parts):
     return markdown([*header, "CPU seconds a query", "Peak MB", "Inputs"], rows)
 
 
-def track_record(ranks):
-    """Quantiles of the share of the genome that outranked a target, each disorder counting once."""
-    ranks = ranks.with_columns(
-        share=(pl.col("genome_rank") - 0.5) / pl.col("genome_candidates"),
-        few=pl.col("seeds") <= confidence.FEW_SEEDS,
-        weight=1 / pl.len().over("method", "query"),
-    ).filter(pl.col("method").is_in(registry.names()))
-    record, levels = {}, (np.arange(50) + 0.5) / 50
-    for (method, few), rows in ranks.sort("method", "few").group_by(
-        "method", "few", maintain_order=True
-    ):
-        shares = np.quantile(rows["share"], levels, weights=rows["weight"], method="inverted_cdf")
-        record.setdefault(method, {})["few" if few else "many"] = [
-            float(f"{s:.2g}") for s in shares
-        ]
-    lines = (f" {json.dumps(method)}: {json.dumps(curves)}" for method, curves in record.items())
-    confidence.RECORD.write_text("{\n" + ",\n".join(lines) + "\n}\n")
-
-
 def publish(ranks, folder):
     parts = strata(ranks, folder)
     whole, labels = parts["All pairs"], ranks["method"].unique(maintain_order=True).to_list()
@@ -160,4 +136,3 @@ def publish(ranks, folder):
         "First of 100 neighbours",
     ]
     place("README.md", "headline", markdown(header, rows))
-    track_record(pl.concat([whole.ranks, parts["One or two seeds"].ranks]))

@@ -94,8 +94,8 @@ def outcome(describe, *arguments):
 
 def describe_candidates(knowledge, path, filters):
     found = resolve_candidates(knowledge, path, variants=VariantFilter(**filters))
-    names = knowledge.genes.table["symbol"].gather(found.table["index"].unique().sort())
-    details = (names[:4].to_list(), found.title, found.table.columns, *found.notes)
+    names = knowledge.genes.table["symbol"].gather(found.indices.unique().sort())
+    details = (names[:4].to_list(), found.title, found.columns.columns, *found.notes)
     return " ".join([f"{len(names)} genes", *map(str, details)])
 
 

@@ -6,6 +6,7 @@ import xlsxwriter
 from genehunch.knowledge.base import Knowledge
 from genehunch.knowledge.evidence import Evidence
 from genehunch.knowledge.genes import Genes
+from genehunch.query.model import Seeds
 
 # Symbol, Entrez id, previous symbols, aliases, chromosome and start on GRCh38.
 _ROWS = [
@@ -69,15 +70,29 @@ _BANDS = pl.DataFrame(
 KNOWLEDGE = Knowledge(GENES, Evidence(GENES.size, ()), tables={"cytobands": lambda: _BANDS})
 
 
+def table_of(found):
+    """Seeds or candidates as one table."""
+    if isinstance(found, Seeds):
+        return found.table
+    loci = [] if found.loci is None else [found.loci.alias("locus")]
+    return pl.DataFrame(
+        [
+            found.indices.alias("index"),
+            *loci,
+            *found.columns.rename({"index": "given index"}, strict=False),
+        ]
+    )
+
+
 def named(found):
     """The symbols of seeds or candidates, sorted."""
-    return sorted(GENES.table["symbol"].gather(found.table["index"]))
+    return sorted(GENES.table["symbol"].gather(table_of(found)["index"]))
 
 
 def column(found, name):
     """One column of seeds or candidates, by symbol."""
-    symbols = GENES.table["symbol"].gather(found.table["index"])
-    return dict(zip(symbols, found.table[name], strict=True))
+    symbols = GENES.table["symbol"].gather(table_of(found)["index"])
+    return dict(zip(symbols, table_of(found)[name], strict=True))
 
 
 def noted(found):

@@ -12,9 +12,9 @@ import genehunch
 
 SOURCE = Path(genehunch.__file__).parent
 ORDER = [
-    *("version", "errors", "progress", "files", "parallel"),
-    *("formats", "knowledge", "sources", "query", "methods", "ranking", "evaluation", "report"),
-    *("api", "web", "cli"),
+    *("version", "errors", "progress", "files", "options", "parallel"),
+    *("formats", "knowledge", "sources", "query", "study", "methods", "ranking", "evaluation"),
+    *("report", "api", "web", "cli"),
 ]
 
 

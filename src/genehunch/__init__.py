@@ -1,4 +1,4 @@
-"""Candidate disease gene prioritization: which genes to test first, why, and how surely."""
+"""Candidate disease gene prioritization: which genes to test first, why, and how likely each is."""
 
 from importlib import import_module
 from typing import TYPE_CHECKING, Any

@@ -1,11 +1,21 @@
-"""The one error that users are meant to see."""
+"""The one error that users are meant to see, and how messages name an option.
 
-from collections.abc import Iterable
+A message writes an option as Python does, in backticks: `build=` or `build=GRCh37`. The command
+and the page put that in their own words with `reworded`.
+"""
+
+import re
+from collections.abc import Callable, Iterable
 from importlib.util import find_spec
 
 
 class InputError(ValueError):
     """A mistake that the user can mend. The message gives the cause and the remedy."""
+
+
+def reworded(message: str, word: Callable[[str], str]) -> str:
+    """The message with `word(name)`, and then any value, for each option that it names."""
+    return re.sub(r"`([a-z_]+)=([^`]*)`", lambda m: f"{word(m[1])} {m[2]}".strip(), message)
 
 
 def listing(items: Iterable[object], most: int = 10) -> str:

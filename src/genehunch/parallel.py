@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from genehunch.errors import InputError, require
+from genehunch.options import option
 
 S = TypeVar("S")
 T = TypeVar("T")
@@ -25,25 +26,16 @@ _installed: dict[str, Any] = {}
 
 @dataclass(frozen=True)
 class Workers:
-    """Where work runs.
+    """Where work runs. Local workers are processes or, with `threads`, share memory."""
 
-    Attributes
-    ----------
-    jobs
-        Local workers; by default one per core.
-    scheduler
-        The address of a Dask scheduler, to use instead.
-    threads
-        Whether local workers are threads, which share memory, or processes.
-    """
-
-    jobs: int | None = None
-    scheduler: str | None = None
+    heading = "Parallel runs"
+    jobs: int | None = option("How many cores to use; by default all.", int)
+    scheduler: str | None = option("The address of a Dask scheduler, to run on its cluster.")
     threads: bool = False
 
     def __post_init__(self) -> None:
         if self.jobs is not None and self.jobs < 1:
-            raise InputError(f"--jobs must be at least 1, not {self.jobs}.")
+            raise InputError(f"`jobs=` must be at least 1, not {self.jobs}.")
 
     def map(self, work: Callable[[S, T], R], shared: S, tasks: Iterable[T]) -> Iterator[R]:
         """Yield `work(shared, task)` in order.
@@ -104,7 +96,7 @@ class Workers:
 
     @contextmanager
     def _cluster(self, token: str, shared: object) -> Iterator[Pool]:
-        require("distributed", "cluster", "--scheduler")
+        require("distributed", "cluster", "A cluster")
         from distributed import Client, WorkerPlugin
 
         # Unlike scattered data, a plugin outlives any worker and reaches those that join later.

@@ -116,8 +116,10 @@ def test_evaluate(capsys, small, tmp_path):
 @pytest.mark.parametrize(
     ("arguments", "message"),
     [
-        (["rank"], "exactly one of"),
-        (["rank", "--seeds", "FANCA", "--disease", "x"], "exactly one of"),
+        (["rank"], "Give --disease, --seeds or --phenotypes"),
+        (["rank", "--seeds", "FANCA", "--sets", "x"], "--sets goes without --seeds"),
+        (["rank", *FANCONI, "--status", "novel"], "--status is one of known, other, new"),
+        (["rank", "--seeds", "FANCA", "--region", "1:1-249Mb"], "use --build GRCh37."),
         (["rank", "--seeds", "BRAC1"], "BRCA1"),
         (["rank", *FANCONI, "--method", "best"], "no method 'best'"),
         (["rank", *FANCONI, "--option", "borrow"], "KEY=VALUE"),
@@ -126,7 +128,7 @@ def test_evaluate(capsys, small, tmp_path):
         (["rank", *FANCONI, "--data", "nowhere"], "not a knowledge base"),
         (["rank", *FANCONI, "--top", "many"], "--top"),
         (["rank", "--sedes", "FANCA"], "--seeds"),
-        (["explain", "FANCA,FANCC", "--seeds", "BRCA2"], "not one ranked gene"),
+        (["explain", "FANCA,FANCC", "--seeds", "BRCA2"], "not one gene"),
         (["rank", "--disease", "Fanconi", "anemia"], "quote a name with spaces"),
         (["frobnicate"], "frobnicate"),
     ],

@@ -1,4 +1,5 @@
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 import numpy as np
 import planted
@@ -208,3 +209,10 @@ def test_processes_give_the_same_ranks():
 def test_mistakes_name_their_cause(options, message):
     with pytest.raises(InputError, match=message):
         evaluate(**options)
+
+
+def test_a_folder_of_the_first_release_still_opens():
+    result = genehunch.Evaluation.read(Path(__file__).parents[1] / "stored" / "evaluation-1")
+    assert result.summary["method"].to_list() == ["rwr", "degree", "papers", "random"]
+    assert result.within("interval").intervals("auc")["mean"][0] > 0.9
+    assert result.provenance["genehunch"] == "0.1.0"

@@ -2,7 +2,7 @@ import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from small_genome import GENES, KNOWLEDGE, column, named, noted, saved, workbook
+from small_genome import GENES, KNOWLEDGE, column, named, noted, saved, table_of, workbook
 
 from genehunch.errors import InputError
 from genehunch.query.candidates import resolve_candidates
@@ -63,7 +63,7 @@ def test_the_build_moves_the_genes():
 @pytest.mark.parametrize(
     ("region", "message"),
     [
-        ("chr1:1-249,000,000", "past the end.*use --build GRCh37"),
+        ("chr1:1-249,000,000", "past the end.*use `build=GRCh37`"),
         ("chr16:1-999,000,000", "fits neither"),
         ("chr16:6Mb-2Mb", "starts after its end"),
         ("chr16:10Mb-11Mb", "no gene in chr16:10,000,000-11,000,000 on GRCh38"),
@@ -112,7 +112,7 @@ def test_bad_bed_files_say_why(tmp_path, text, message):
 
 def test_several_regions_are_loci(tmp_path):
     found = candidates(regions=["17q21", "16:3Mb-4Mb; 16p13.3", "16:20Mb-21Mb"])
-    loci = found.table.group_by("locus").len()
+    loci = table_of(found).group_by("locus").len()
     assert dict(loci.rows()) == {"16p13.3": 3, "chr16:3,000,000-4,000,000": 2, "17q21": 1}
     assert "no gene in chr16:20,000,000-21,000,000" in noted(found)
     rows = [["Locus", "Chr", "Start", "End"], ["rs1", 17, 7e6, 7e6], ["rs2", "X", 1, "80,000,000"]]
@@ -134,7 +134,7 @@ def test_regions_given_as_the_candidates(text):
 
 def test_exons_are_not_loci():
     found = candidates("".join(f"chr16\t300{k}000\t300{k}100\n" for k in range(5)))
-    assert (named(found), found.table.columns) == (["SLX4"], ["index"])
+    assert (named(found), table_of(found).columns) == (["SLX4"], ["index"])
 
 
 def test_a_list_within_a_region():
@@ -149,8 +149,8 @@ def test_own_columns_are_carried_whatever_the_order_of_rows():
     rows = ["SLX4;c.2A>G;0,5;007;1", "TP53;=1+1;NA;008;2", "BTBD12;c.1A>G;0,5;007;1", "XIST;;1;;3"]
     header = "gene;change;p;family;index\n"
     found = candidates(header + "\n".join(rows))
-    assert found.table.equals(candidates(header + "\n".join(reversed(rows))).table)
-    assert found.table.drop("index").to_dict(as_series=False) == {
+    assert table_of(found).equals(table_of(candidates(header + "\n".join(reversed(rows)))))
+    assert table_of(found).drop("index").to_dict(as_series=False) == {
         "change": ["c.1A>G; c.2A>G", "=1+1", None],
         "p": [0.5, None, 1],
         "family": ["007", "008", None],

@@ -87,7 +87,11 @@ def test_match_agrees_with_a_plain_loop(terms):
 
 
 def test_a_specific_term_counts_for_more():
-    assert table("Anemia, severe")["match"][0] > table("Anemia")["match"].max()
+    severe, any_kind = (
+        phenotype_seeds(miniature.knowledge(), text).matches["match"]
+        for text in ("Anemia, severe", "Anemia")
+    )
+    assert severe[0] > any_kind.max()
 
 
 def test_a_feature_that_a_disease_never_shows_is_no_match():

@@ -2,7 +2,7 @@ import gzip
 import random
 
 import pytest
-from small_genome import KNOWLEDGE, column, named, noted, saved
+from small_genome import KNOWLEDGE, column, named, noted, saved, table_of
 
 from genehunch.errors import InputError
 from genehunch.formats import source
@@ -80,7 +80,7 @@ def test_contig_lengths_show_the_build():
     with pytest.raises(InputError, match="another species"):
         candidates(text.replace("90354753", "98008968"))
     assert candidates(vcf(["16 4000000 A G . ."], "##reference=hs37d5.fa")).build == "GRCh37"
-    with pytest.raises(InputError, match="use --build GRCh37"):
+    with pytest.raises(InputError, match="use `build=GRCh37`"):
         candidates(vcf(["1 249000000 A G . ."]))
 
 
@@ -103,7 +103,7 @@ def test_only_the_chosen_samples_alleles_count():
     }
     assert column(candidates(FAMILY, sample="child"), "variant_count")["SLX4"] == 2
     for sample in (None, "father"):
-        with pytest.raises(InputError, match="--sample from child, mother"):
+        with pytest.raises(InputError, match="`sample=` from child, mother"):
             candidates(FAMILY, sample=sample)
 
 
@@ -193,7 +193,7 @@ def test_neither_order_nor_batches_matter(monkeypatch):
     assert column(whole, "variants")["SLX4"].endswith("16:3000004 A>G; and 60 more")
     random.Random(0).shuffle(records)
     monkeypatch.setattr(source, "BLOCK", 30)
-    assert candidates(vcf(records)).table.equals(whole.table)
+    assert table_of(candidates(vcf(records))).equals(table_of(whole))
 
 
 @pytest.mark.parametrize(

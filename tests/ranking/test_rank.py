@@ -4,11 +4,11 @@ import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.stats import binom, rankdata
+from scipy.stats import rankdata
 
 import genehunch
-from genehunch.ranking import confidence
-from genehunch.ranking.listing import descending
+from genehunch.ranking import batch as batch_module
+from genehunch.ranking.order import descending
 
 KNOWLEDGE = planted.knowledge()
 GENES = planted.symbols(planted.MODULES["disease-0"])
@@ -33,6 +33,7 @@ def test_a_seed_among_the_candidates_is_first_and_known(method):
     assert table.columns[:5] == ["rank", "gene", "entrez_id", "score", "known"]
     assert table.select("rank", "gene", "known").row(0) == (1, "G399", True)
     assert table["score"][1:].is_sorted(descending=True)
+    assert table["probability"].is_sorted(descending=True)
 
 
 def test_genes_without_evidence_tie_for_last_with_the_reason():
@@ -61,15 +62,23 @@ def test_linked_marks_genes_that_share_a_paper():
     np.testing.assert_array_equal(table["linked"], expected.any(1)[table["entrez_id"] - 1000])
 
 
-@pytest.mark.parametrize("method", ["hunch", "rwr"])
+@pytest.mark.parametrize(
+    "options",
+    [
+        {"method": "hunch"},
+        {"method": "rwr"},
+        {"scores": "gene,p\nG007,1e-9\nG300,0.2", "status": "new", "region": ["1", "2:1-90,000"]},
+    ],
+)
 @pytest.mark.parametrize("jobs", [1, 2])
-def test_a_batch_equals_its_queries_one_by_one(method, jobs):
+def test_a_batch_equals_its_queries_one_by_one(options, jobs):
     sets = {f"s{k}": planted.symbols(range(k, 100 + k, 20)) for k in range(40)}
-    batch = genehunch.rank_sets(sets, data=KNOWLEDGE, method=method, jobs=jobs).table
+    batch = genehunch.rank_sets(sets, data=KNOWLEDGE, jobs=jobs, **options).table
     assert batch["query"].unique(maintain_order=True).to_list() == list(sets)
     for name in ("s0", "s39"):
-        alone = rank(sets[name], method=method).table
-        assert batch.filter(query=name)[:, :5].equals(alone[:, :5])
+        alone = rank(sets[name], **options).table
+        rows = batch.filter(query=name).drop("query")
+        assert rows.equals(alone.select(rows.columns))
 
 
 def test_a_fit_is_reused_only_for_the_same_stock_method():
@@ -83,11 +92,6 @@ def test_a_fit_is_reused_only_for_the_same_stock_method():
 def test_borrowing_for_few_seeds_is_said():
     assert any("related diseases" in note for note in rank(GENES[:1]).notes)
     assert not rank(GENES[:1], options={"borrow": False}).notes
-
-
-def test_the_track_record_is_withheld_from_unlike_data():
-    assert "found_this_high" in rank().table
-    assert "found_this_high" not in rank(layers="interactions").table
 
 
 def test_explanations_name_real_evidence():
@@ -142,11 +146,12 @@ def test_p_values_are_even_for_random_seeds():
     assert 0.03 < (tables["p_value"] < 0.05).mean() < 0.07
 
 
-def test_the_track_record_scales_to_the_list(monkeypatch):
-    record = {"m": {"many": [0.01, 0.5], "few": [0.9]}}
-    monkeypatch.setattr(confidence, "_record", lambda: record)
-    shares = confidence.found_this_high("m", 5, np.arange(1, 21))
-    expected = (binom.cdf(np.arange(20), 19, 0.01) + binom.cdf(np.arange(20), 19, 0.5)) / 2
-    np.testing.assert_allclose(shares, expected)
-    assert confidence.found_this_high("m", 1, np.arange(1, 3)) == pytest.approx([0.1, 1])
-    assert confidence.found_this_high("other", 5, np.arange(1, 3)) is None
+def test_a_batch_is_scored_once_for_all_of_its_files(tmp_path, monkeypatch):
+    calls, usual = [], batch_module.checked_scores
+    monkeypatch.setattr(batch_module, "checked_scores", lambda *a: calls.append(1) or usual(*a))
+    paths = [tmp_path / "a.parquet", tmp_path / "b.tsv"]
+    genehunch.rank_sets({"a": GENES[:3], "b": GENES[3:]}, data=KNOWLEDGE, out=paths)
+    assert len(calls) == 1
+    first, second = pl.read_parquet(paths[0]), pl.read_csv(paths[1], separator="\t")
+    assert first.height == 2 * planted.SIZE
+    assert first["query", "gene", "rank"].equals(second["query", "gene", "rank"])

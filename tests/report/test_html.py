@@ -34,10 +34,10 @@ def page(ranking):
 
 
 def test_it_holds_every_row_the_trust_check_and_the_top_genes_evidence(ranking, page):
-    keys = re.findall(r'<th scope="col"[^>]* data-key="(\w+)"', page)
+    keys = re.findall(r'<th scope="col"[^>]* data-key="([\w ]+)"', page)
     data = json.loads(re.search(r'<script type="application/json">(.*?)</script>', page)[1])
     columns = dict(zip(keys, data.values(), strict=True))
-    for name in ("gene", "rank", "reasons", "known"):
+    for name in ("gene", "rank", "reasons", "known", "status"):
         assert columns[name] == ranking.table[name].to_list()
     assert columns["score"] == pytest.approx(ranking.table["score"].to_list())
     assert ranking.trust.sentence in page

@@ -33,7 +33,8 @@ class Descending(genehunch.Method):
 
 
 def ranked(data=KNOWLEDGE, **options):
-    return genehunch.rank(["G002"], method=Descending(), data=data, **options)
+    # Without diseases, no gene's status moves it.
+    return genehunch.rank(["G002"], method=Descending(), data=replace(data, labels=None), **options)
 
 
 def test_height_is_the_rank_in_the_genome_with_known_genes_aside():

@@ -49,7 +49,7 @@ def ranked(seeds, candidates, method=None):
 
 
 def test_graphml_opens_in_another_reader_with_every_link(tmp_path):
-    genehunch.save(ranked([0, 1], [1, 10, 11, 12]), tmp_path / "top.graphml")
+    genehunch.save(ranking := ranked([0, 1], [1, 10, 11, 12]), tmp_path / "top.graphml")
     graph = networkx.read_graphml(tmp_path / "top.graphml")
     assert {tuple(sorted(ends)): facts for *ends, facts in graph.edges(data=True)} == {
         ("G000", "G010"): {"interaction": "link", "layers": "a<&>, b\ufffd", "weight": 0.75},
@@ -63,6 +63,7 @@ def test_graphml_opens_in_another_reader_with_every_link(tmp_path):
         "entrez_id": 1010,
         "score": -10,
         "rank": 2,
+        "probability": ranking.explain("G010").probability,
     }
     assert (graph.nodes["G001"]["known"], graph.nodes["G001"]["rank"]) == (True, 1)
     assert "rank" not in graph.nodes["G000"]

@@ -125,7 +125,7 @@ def test_row_order_does_not_change_the_checksum(tmp_path):
         (NETWORK + "options = { speed = 1 }", "do not fit"),
         (NETWORK + 'where = { aspect = "F" }', "`where` needs"),
         (NETWORK + 'ontology = "go"', "ontology 'go'"),
-        (NETWORK.replace("edges.tsv", "lost.tsv"), "start at --root"),
+        (NETWORK.replace("edges.tsv", "lost.tsv"), "start at `root=`"),
         (NETWORK + '[sources.x]\ncredit = "y"', "needs a path"),
         (NETWORK + '[sources.x]\npath = "edges.tsv"\nsha256 = "0"', "not the file that the"),
         (NETWORK + '[[layers]]\nname = "d"\nderive = "mean"\nof = "nit"', "layer 'nit'"),

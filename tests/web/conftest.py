@@ -58,6 +58,7 @@ def slow(monkeypatch):
             return usual("rwr")().fit(evidence, associations, rng)
 
     usual = registry.method_class
+    monkeypatch.setattr(registry, "is_stock", lambda method: False)  # Or its fit would be kept.
     monkeypatch.setattr(registry, "method_class", lambda n: Slow if n == "heat" else usual(n))
     yield Slow
     Slow.released.set()

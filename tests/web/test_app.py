@@ -151,7 +151,7 @@ def test_an_upload_may_have_any_name(client, uploads, tmp_path, name):
 @pytest.mark.parametrize(
     ("fields", "message"),
     [
-        ({"seeds": " "}, "Start from one of these"),
+        ({"seeds": " "}, "Give “Disease”, “Known genes” or “Phenotypes”"),
         ({"permutations": "many"}, "takes a number"),
         ({"max_frequency": "5"}, "between 0 and 1"),
         ({"method": "os:getcwd"}, "There is no method"),

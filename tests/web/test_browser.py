@@ -110,7 +110,6 @@ def test_an_upload_through_an_error_on_a_phone(page, site, tmp_path, uploads):
     (exome := tmp_path / "trio.vcf").write_text(VCF)
     page.set_viewport_size(PHONE)
     page.goto(site)
-    page.get_by_role("radio", name="Phenotypes").check()
     for words in ("absent thumb", "pancytopenia", "seizure"):
         page.get_by_role("combobox", name="Phenotype names").fill(words)
         suggestions(page).first.click()
@@ -127,6 +126,27 @@ def test_an_upload_through_an_error_on_a_phone(page, site, tmp_path, uploads):
     expect(page.locator("#result h1")).to_have_text("Pancytopenia, Absent thumb")
     expect(page.locator("#methods")).not_to_contain_text("pathways")
     assert (uploads(), fits(page)) == ([], True)
+
+
+def test_a_mixed_query_with_scores_shows_terms_that_add_up(page, site, tmp_path):
+    (burden := tmp_path / "burden.csv").write_text("gene,p\nPKD1,1e-12\nTSC2,0.4\n")
+    page.goto(site)
+    page.get_by_role("combobox", name="Disease name").fill("MONDO:0019391")
+    page.get_by_label("Symbols or ids").fill("FAAP100")
+    page.get_by_label("Region").fill(REGION)
+    page.get_by_label("Known for another").check()
+    page.get_by_label("Scores").set_input_files(burden)
+    press(page, "Rank genes")
+    expect(page.locator("#result h1")).to_contain_text(
+        "Fanconi anemia (MONDO:0019391), with FAAP100"
+    )
+    expect(page.locator("#calibration")).to_contain_text("not calibrated")
+    expect(page.locator("td[data-key=probability]").first).to_have_text(">99%")
+    assert set(page.locator("td[data-key=status]").all_inner_texts()) == {"other"}
+    press(page, "PKD1")
+    expect(page.get_by_role("dialog")).to_contain_text("p = 1e-12 in burden.csv")
+    *terms, total = map(float, page.locator("dialog .terms td.number").all_inner_texts())
+    assert sum(terms) == pytest.approx(total, abs=0.021)
 
 
 def test_a_slow_method_shows_progress_and_can_be_cancelled(page, site, slow):
@@ -146,7 +166,6 @@ def test_a_slow_method_shows_progress_and_can_be_cancelled(page, site, slow):
 def test_a_list_pasted_into_one_line_keeps_its_items_apart(page, site):
     page.context.grant_permissions(["clipboard-read", "clipboard-write"])
     page.goto(site)
-    page.get_by_role("radio", name="Phenotypes").check()
     page.evaluate("text => navigator.clipboard.writeText(text)", "NOT Seizure\r\nAbsent thumb\n")
     page.get_by_role("combobox", name="Phenotype names").press("ControlOrMeta+v")
     page.keyboard.press("Enter")

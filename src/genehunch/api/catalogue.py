@@ -13,23 +13,23 @@ from genehunch.methods import registry
 
 def list_methods() -> pl.DataFrame:
     """Every registered method: what it does, takes and follows, and its default options."""
-    rows = []
-    for name in registry.names():
-        method = registry.method_class(name)()
-        needs = method.needs
-        takes = [needs.layers] + ["other diseases"] * needs.diseases + ["torch"] * needs.torch
-        options = (f"{key}={value}" for key, value in registry.options_of(method).items())
-        rows.append(
-            {
-                "method": name,
-                "summary": method.summary,
-                "needs": ", ".join(takes),
-                "fidelity": method.fidelity,
-                "citation": method.citation,
-                "options": " ".join(options),
-            }
-        )
-    return pl.DataFrame(rows)
+    return pl.DataFrame([describe_method(name) for name in registry.names()])
+
+
+def describe_method(name: str) -> dict[str, str]:
+    """One row of `list_methods`."""
+    method = registry.method_class(name)()
+    needs = method.needs
+    takes = [needs.layers] + ["other diseases"] * needs.diseases + ["torch"] * needs.torch
+    options = (f"{key}={value}" for key, value in registry.options_of(method).items())
+    return {
+        "method": name,
+        "summary": method.summary,
+        "needs": ", ".join(takes),
+        "fidelity": method.fidelity,
+        "citation": method.citation,
+        "options": " ".join(options),
+    }
 
 
 def find_diseases(

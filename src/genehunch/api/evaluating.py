@@ -4,82 +4,48 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any, Unpack
+from typing import Any
 
-from genehunch.api.loading import DataOptions, load, words
+from genehunch.api.loading import opened
+from genehunch.api.parts import EVALUATION
 from genehunch.errors import InputError
-from genehunch.evaluation.experiment import Experiment, Protocol, clear_parts
-from genehunch.evaluation.result import Among, Evaluation
-from genehunch.evaluation.splits import Split
+from genehunch.evaluation.experiment import Experiment, clear_parts
+from genehunch.evaluation.protocol import Comparison, Protocol
+from genehunch.evaluation.result import Evaluation
 from genehunch.knowledge.base import Knowledge
 from genehunch.methods import registry
 from genehunch.methods.base import Method, Query
+from genehunch.options import filled, taking, words
 from genehunch.parallel import Workers
 from genehunch.query.genes import resolve_sets
+from genehunch.query.request import Data, Tuning
 from genehunch.ranking.listing import as_query
 from genehunch.report.evaluation_files import write_evaluation
 
 Methods = str | Method | Sequence[str | Method] | Mapping[str, str | Method]
 
 
-def evaluate(
-    sets: Any,
-    methods: Methods = ("hunch", "rwr"),
-    *,
-    held_out: Any = None,
-    split: Split | None = None,
-    folds: int = 10,
-    among: Among = "genome",
-    build: str = "GRCh38",
-    retrain: bool = False,
-    options: Mapping[str, object] | None = None,
-    seed: int = 0,
-    out: str | Path | None = None,
-    jobs: int | None = None,
-    scheduler: str | None = None,
-    **data: Unpack[DataOptions],
-) -> Evaluation:
+@taking(*EVALUATION)
+def evaluate(sets: Any, methods: Methods = Comparison.methods, **options: Any) -> Evaluation:
     """Hide genes, and measure how well each method finds them again.
 
-    Parameters
-    ----------
-    sets
-        Each disease's genes: a GMT file, a data frame or a mapping.
-    methods
-        Registry names or `Method` objects, or a mapping from labels to either. The seed-blind
-        baselines are always added.
-    held_out
-        The genes found later, given like `sets`. The associations then stay as they are.
-    split, folds
-        Without `held_out`: `kfold` (the default), `loo`, or the `least-studied` third of the
-        genes. A hidden gene is hidden from every disease.
-    among, build
-        Rank in the `genome`, or in the `interval` of the 99 nearest genes on that build.
-    retrain
-        Train afresh in each fold where stored weights saw a target, instead of marking the
-        result retrospective.
-    options
-        `key` sets an option of every method that has it, and `label.key` of one.
-    out
-        A folder for the tables, plots and report. An interrupted run resumes from it.
-    jobs, scheduler
-        Processes to use (by default one per core), or the address of a Dask cluster.
-    data, network, annotations, profile, channels, ontology, layers, without
-        As for `load`. With `network`, targets and decoys are that network's genes.
+    Sets may also be a data frame or a mapping. Methods may be a list of names and `Method`
+    objects, or a mapping from labels to either. With a network of your own, targets and decoys
+    are that network's genes.
     """
-    if held_out is not None and split is not None:
-        raise InputError("Give --held-out or --split, not both.")
-    protocol = Protocol(split or "kfold", folds, among, build, retrain, seed)
-    workers, folder = Workers(jobs, scheduler), None if out is None else Path(out).expanduser()
-    made = _methods(methods, options or {})
-    knowledge = load(**data)
+    asked, protocol = filled(Comparison, options), filled(Protocol, options)
+    tuning, workers = filled(Tuning, options), filled(Workers, options)
+    if asked.held_out is not None and protocol.split is not None:
+        raise InputError("Give `held_out=` or `split=`, not both.")
+    folder = None if asked.out is None else Path(asked.out).expanduser()
+    made = _methods(methods, tuning)
+    knowledge = opened(filled(Data, options))
     notes = list(knowledge.notes)
     known = _queries(knowledge, sets, notes)
-    found = None if held_out is None else _queries(knowledge, held_out, notes)
+    found = None if asked.held_out is None else _queries(knowledge, asked.held_out, notes)
     located = {label: method.located(knowledge.folder) for label, method in made.items()}
-    result = Experiment(knowledge, known, found, protocol, tuple(notes)).run(
-        located, workers, folder
-    )
+    experiment = Experiment(knowledge, known, found, protocol, tuning.seed, tuple(notes))
+    result = experiment.run(located, workers, folder)
     if folder is not None:
         write_evaluation(result, folder, knowledge.sources)
         clear_parts(folder)
@@ -93,7 +59,7 @@ def _queries(knowledge: Knowledge, sets: Any, notes: list[str]) -> list[Query]:
     return [as_query(seeds, size) for seeds in resolved if (seeds.table["index"] < size).any()]
 
 
-def _methods(given: Methods, options: Mapping[str, object]) -> dict[str, Method]:
+def _methods(given: Methods, tuning: Tuning) -> dict[str, Method]:
     if isinstance(given, Mapping):
         made = {label: registry.create(method) for label, method in given.items()}
     else:
@@ -104,7 +70,7 @@ def _methods(given: Methods, options: Mapping[str, object]) -> dict[str, Method]
             if made.setdefault(method.name, method) != method:
                 raise InputError(f"Two methods are named {method.name}. Label them in a mapping.")
     chosen: dict[str, dict[str, object]] = {label: {} for label in made}
-    for full, value in options.items():
+    for full, value in tuning.settings.items():
         owner, _, key = full.rpartition(".")
         takers = [
             label
@@ -116,4 +82,7 @@ def _methods(given: Methods, options: Mapping[str, object]) -> dict[str, Method]
             raise InputError(f"No method here has the option {full}. See `genehunch methods NAME`.")
         for label in takers:
             chosen[label][key] = value
-    return {label: registry.create(method, chosen[label]) for label, method in made.items()}
+    return {
+        label: registry.create(method, chosen[label], device=tuning.device)
+        for label, method in made.items()
+    }

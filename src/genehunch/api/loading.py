@@ -2,93 +2,58 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
-from typing import Any, TypedDict
+from typing import Any
 
 from genehunch.knowledge import store
 from genehunch.knowledge.base import Knowledge
 from genehunch.knowledge.location import default_folder
-
-Words = str | Sequence[str]
-
-
-class DataOptions(TypedDict, total=False):
-    """The arguments of `load`, which the other functions pass on."""
-
-    data: str | Path | Knowledge | None
-    network: Any
-    annotations: Any
-    profile: Any
-    channels: Words
-    ontology: str | Path | None
-    layers: Words
-    without: Words
+from genehunch.options import filled, taking, words
+from genehunch.query.request import Data
 
 
-def load(
-    data: str | Path | Knowledge | None = None,
-    *,
-    network: Any = None,
-    annotations: Any = None,
-    profile: Any = None,
-    channels: Words = (),
-    ontology: str | Path | None = None,
-    layers: Words = (),
-    without: Words = (),
-) -> Knowledge:
+@taking(Data)
+def load(data: str | Path | Knowledge | None = None, **options: Any) -> Knowledge:
     """Open a knowledge base. Pass the result as `data` to reuse it over many calls.
 
-    Parameters
-    ----------
-    data
-        Its folder. By default the one from `data update`, or else the embedded one.
-    network, annotations, profile
-        The user's own layers: each a path, a data frame or a list of them. A network may also be
-        a NetworkX graph.
-    channels
-        The evidence channels to take from a STRING file.
-    ontology
-        An OBO file for the terms of `annotations`.
-    layers, without
-        Layers to keep or drop, by name or topic.
+    Your own layers may also be data frames, and a network a NetworkX graph.
     """
-    if isinstance(data, Knowledge):
-        knowledge = data
+    return opened(filled(Data, options | {"data": data}))
+
+
+def opened(asked: Data) -> Knowledge:
+    """The knowledge base with the layers that were asked for."""
+    if isinstance(asked.data, Knowledge):
+        knowledge = asked.data
     else:
-        folder = default_folder() if data is None else Path(data).expanduser()
+        folder = default_folder() if asked.data is None else Path(asked.data).expanduser()
         index = folder / store.INDEX
-        knowledge = _opened(folder.resolve(), index.is_file() and index.stat().st_mtime_ns)
-        if data is None and folder != store.EMBEDDED:
+        knowledge = _stored(folder.resolve(), index.is_file() and index.stat().st_mtime_ns)
+        if asked.data is None and folder != store.EMBEDDED:
             note = f"Using the updated knowledge base in {folder}: {knowledge.name}."
             knowledge = replace(knowledge, notes=(note,))
     evidence, notes = knowledge.evidence, knowledge.notes
-    if channels or ontology or any(own is not None for own in (network, annotations, profile)):
+    own = (asked.network, asked.annotations, asked.profile, asked.ontology)
+    if asked.channels or any(given is not None for given in own):
         from genehunch.query.layers import own_layers
 
         added, remarks = own_layers(
             knowledge,
-            networks=network,
-            annotations=annotations,
-            profiles=profile,
-            channels=channels,
-            ontology=None if ontology is None else Path(ontology),
+            networks=asked.network,
+            annotations=asked.annotations,
+            profiles=asked.profile,
+            channels=asked.channels,
+            ontology=None if asked.ontology is None else Path(asked.ontology),
         )
         evidence, notes = evidence.adding(added), (*notes, *remarks)
-    evidence = evidence.select(words(layers), words(without))
+    evidence = evidence.select(words(asked.layers), words(asked.without))
     if evidence is knowledge.evidence:
         return knowledge
-    return replace(knowledge, evidence=evidence, notes=notes)
-
-
-def words(given: Words) -> list[str]:
-    """Names from a list, from text with commas, or from a list of such text."""
-    parts = [given] if isinstance(given, str) else given
-    return [word.strip() for part in parts for word in part.split(",") if word.strip()]
+    return replace(knowledge, evidence=evidence, altered=True, notes=notes)
 
 
 @lru_cache(maxsize=2)
-def _opened(folder: Path, _modified: int) -> Knowledge:
+def _stored(folder: Path, _modified: int) -> Knowledge:
     return store.load(folder)

@@ -23,7 +23,7 @@ _DOCUMENTS = {
 def check_destination(path: Path, kind: type[Ranking | Batch], inputs: Iterable[Any] = ()) -> None:
     """Refuse a file name before any work is done for it. `inputs` are the call's arguments."""
     if path.exists() and any(_names(given, path) for given in inputs):
-        raise InputError(f"{path} is also an input, and would be lost. Choose another --out.")
+        raise InputError(f"{path} is also an input, and would be lost. Choose another `out=`.")
     allowed = (*tables.SUFFIXES, *(_DOCUMENTS if kind is Ranking else ()))
     if path.suffix.lower() not in allowed or path.is_dir():
         what = "A ranking" if kind is Ranking else "A batch"
@@ -39,16 +39,20 @@ def _names(given: Any, path: Path) -> bool:
         return False
 
 
-def save(result: Ranking | Batch, path: str | Path) -> None:
-    """Write a ranking or a batch as `.tsv`, `.csv`, `.parquet`, `.json` or `.xlsx`.
+def save(result: Ranking | Batch, *paths: str | Path) -> None:
+    """Write a ranking or a batch to files: `.tsv`, `.csv`, `.parquet`, `.json` or `.xlsx`.
 
     One ranking can also be a report (`.html`), a plot (`.svg`, `.png`) or the subnetwork of its
     seeds and top candidates (`.graphml`).
     """
-    path = Path(path).expanduser()
-    check_destination(path, type(result))
-    if writer := _DOCUMENTS.get(path.suffix.lower()):
-        resolve_name(f"genehunch.report.{writer}")(result, path)
-    else:
-        parts = result.tables() if isinstance(result, Batch) else [result.table]
-        tables.write_table(parts, path, result.provenance)
+    files = [Path(path).expanduser() for path in paths]
+    for path in files:
+        check_destination(path, type(result))
+    if isinstance(result, Batch):
+        tables.write_tables(result.tables, files, result.provenance)
+        return
+    for path in files:
+        if writer := _DOCUMENTS.get(path.suffix.lower()):
+            resolve_name(f"genehunch.report.{writer}")(result, path)
+        else:
+            tables.write_table([result.table], path, result.provenance)

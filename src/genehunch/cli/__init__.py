@@ -12,8 +12,8 @@ from genehunch.errors import InputError
 from genehunch.version import __version__
 
 _COMMANDS = {
-    "ranking:rank": "Rank candidate genes for a disease, known genes or phenotypes.",
-    "ranking:explain": "Say why a gene scores as it does.",
+    "ranking:rank": "Say which genes to test first, from what is known and what your study shows.",
+    "ranking:explain": "Give the terms of one gene's log odds, and the evidence behind them.",
     "catalogue:diseases": "Look diseases up by name, synonym or id.",
     "catalogue:methods": "List the ranking methods, or describe one.",
     "evaluating:evaluate": "Hide genes, and measure how well methods find them.",
@@ -28,7 +28,7 @@ def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status: 2 for a user's mistake."""
     app = App(
         name="genehunch",
-        help="Which candidate disease genes to test first, why, and how far to trust that.",
+        help="Which candidate disease genes to test first, why, and how likely each is.",
         version=__version__,
         default_parameter=Parameter(negative=()),
         result_action="return_value",

@@ -37,15 +37,14 @@ def methods(name: str | None = None, /) -> None:
     """
     from inspect import getdoc
 
+    from genehunch.api.catalogue import describe_method
     from genehunch.methods.registry import method_class
 
-    chosen = None if name is None else method_class(name)
-    table = genehunch.list_methods()
-    if chosen is None:
-        console.show(table.drop("citation", "options"))
+    if name is None:
+        console.show(genehunch.list_methods().drop("citation", "options"))
         console.note("`genehunch methods NAME` gives a method's source and options.")
         return
-    for key, value in table.filter(method=chosen.name).row(0, named=True).items():
+    for key, value in describe_method(name).items():
         if value:
             console.say(f"{key.capitalize()}: {value}")
-    console.say(f"\n{getdoc(chosen)}")
+    console.say(f"\n{getdoc(method_class(name))}")

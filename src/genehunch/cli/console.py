@@ -7,6 +7,8 @@ import sys
 import time
 from typing import TYPE_CHECKING, Any
 
+from genehunch.errors import reworded
+
 if TYPE_CHECKING:
     import polars as pl
 
@@ -17,7 +19,8 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def note(text: str) -> None:
-    """Tell the user something that is not a result."""
+    """Tell the user something that is not a result, with any option in it as a flag."""
+    text = reworded(text, lambda name: f"--{name.replace('_', '-')}")
     print(_printable(text), file=sys.stderr)
 
 
@@ -106,7 +109,9 @@ def _cell(value: object) -> str:
     if value is None or isinstance(value, bool):
         return "yes" if value else ""
     if isinstance(value, float):
-        return f"{value:.10g}" if (2 * value).is_integer() else f"{value:.3g}"
+        from genehunch.report.wording import number
+
+        return number(value)
     return _printable(", ".join(map(str, value)) if isinstance(value, list) else str(value))
 
 

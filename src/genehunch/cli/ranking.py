@@ -1,138 +1,74 @@
 """`rank` and `explain`."""
 
-from __future__ import annotations
-
-from dataclasses import asdict
-from pathlib import Path
+from collections.abc import Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
 from cyclopts import Parameter
 
 import genehunch
+from genehunch.api.parts import BATCH, EXPLAINED, SINGLE
 from genehunch.cli import console
-from genehunch.cli.options import (
-    METHOD,
-    OUTPUT,
-    QUERY,
-    SUSPECTS,
-    VARIANTS,
-    Asked,
-    Data,
-    Parallel,
-    Tuning,
-)
+from genehunch.cli.options import group, with_flags
 from genehunch.errors import InputError, listing
-from genehunch.query.filters import VariantFilter
+from genehunch.options import options_in
+from genehunch.query.request import Output
 
 if TYPE_CHECKING:
     import polars as pl
 
     from genehunch.ranking.result import Ranking
 
-_SUSPECTS, _METHOD, _OUTPUT = (Parameter(group=g) for g in (SUSPECTS, METHOD, OUTPUT))
-_ON_SCREEN = (
-    *("query", "rank", "gene", "score", "known", "locus", "locus_rank", "match", "linked"),
-    *("found_this_high", "p_value", "why"),
-)
+_ON_SCREEN = ("query", "rank", "gene", "probability", "status", "locus", "locus_rank")
+_FLAGS = with_flags(*SINGLE, *BATCH)
 
 
-def rank(
-    *,
-    asked: Asked | None = None,
-    sets: Annotated[Path | None, Parameter(group=QUERY)] = None,
-    candidates: Annotated[str | None, _SUSPECTS] = None,
-    region: Annotated[list[str] | None, _SUSPECTS] = None,
-    build: Annotated[str | None, _SUSPECTS] = None,
-    variants: Annotated[VariantFilter | None, Parameter(name="*", group=VARIANTS)] = None,
-    method: Annotated[str, _METHOD] = "hunch",
-    tuning: Tuning | None = None,
-    permutations: Annotated[int, _OUTPUT] = 0,
-    out: Annotated[list[Path] | None, _OUTPUT] = None,
-    top: Annotated[int, _OUTPUT] = 20,
-    data: Data | None = None,
-    parallel: Parallel | None = None,
-) -> None:
-    """Rank candidate genes for a disease, known genes or phenotypes.
+@_FLAGS
+def rank(*, top: Annotated[int, Parameter(group=group(Output.heading))] = 20, **given: Any) -> None:
+    """Say which genes to test first, from what is known and what your study shows.
 
     Parameters
     ----------
-    sets
-        A GMT file: one query per line.
-    candidates
-        A gene list, workbook, BED or VCF file, or names separated by commas. Without this or a
-        region, the whole genome.
-    region
-        Coordinates or a cytoband, repeatable.
-    build
-        GRCh38 (the default) or GRCh37.
-    method
-        One of `genehunch methods`.
-    permutations
-        Add p-values from this many random seed sets.
-    out
-        A file for every candidate: .tsv, .csv, .parquet, .json or .xlsx; or a report (.html), a
-        plot (.svg, .png) or the subnetwork (.graphml). Repeatable.
     top
         How many rows to print.
     """
-    from genehunch.api.saving import check_destination
-
     if top < 0:
         raise InputError(f"--top must not be negative, and {top} is.")
-    options: dict[str, Any] = _arguments(method, tuning, data) | {
-        "candidates": candidates,
-        "region": region or (),
-        "build": build,
-        "variants": variants or VariantFilter(),
-    }
-    inputs = [sets, *asdict(asked or Asked()).values(), *options.values()]
-    for path in out or ():
-        check_destination(path, genehunch.Batch if sets else genehunch.Ranking, inputs)
-    if sets:
-        if asked or permutations:
-            raise InputError(
-                "--sets goes without --disease, --seeds, --phenotypes, --permutations."
-            )
-        batch = genehunch.rank_sets(sets, **asdict(parallel or Parallel()), **options)
-        _rank_sets(batch, out or [], top)
+    single, batch = ({option.name for option in options_in(*parts)} for parts in (SINGLE, BATCH))
+    if "sets" in given:
+        if strange := [f"`{name}=`" for name in given if name not in batch]:
+            raise InputError(f"--sets goes without {listing(strange)}.")
+        _show_batch(genehunch.rank_sets(**given), given.get("out", ()), top)
         return
-    ranking = genehunch.rank(**asdict(asked or Asked()), permutations=permutations, **options)
+    ranking = genehunch.rank(**{name: given[name] for name in given if name in single})
     _introduce(ranking)
-    for path in out or ():
-        genehunch.save(ranking, path)
-    _show(ranking.table.head(top))
-    if out:
-        console.note(f"Wrote {listing(out)}.")
+    extras = [name for term in ranking.listed.terms for name in term.columns]
+    _show(ranking.table.head(top), extras)
+    if "out" in given:
+        console.note(f"Wrote {listing(given['out'])}.")
     elif ranking.table.height > top:
         console.note(f"Showing {top} of {ranking.table.height:,}. --out FILE writes them all.")
 
 
-def explain(
-    gene: str,
-    /,
-    *,
-    asked: Asked | None = None,
-    method: Annotated[str, _METHOD] = "hunch",
-    tuning: Tuning | None = None,
-    data: Data | None = None,
-) -> None:
-    """Say why a gene scores as it does.
+@with_flags(*EXPLAINED)
+def explain(gene: str, /, **given: Any) -> None:
+    """Give the terms of one gene's log odds, and the evidence behind them.
 
     Parameters
     ----------
     gene
         A symbol or an id.
-    method
-        One of `genehunch methods`.
     """
     import polars as pl
 
-    ranking = genehunch.rank(**asdict(asked or Asked()), **_arguments(method, tuning, data))
+    from genehunch.report.wording import standing
+
+    ranking = genehunch.rank(**given)
     case = ranking.explain(gene)
     _introduce(ranking)
-    place = f"rank {case.rank:,.10g} of {ranking.table.height:,}, score {case.score:.3g}"
-    console.say(f"{case.gene}: {place}. {case.summary}")
+    console.say(f"{case.gene}: {standing(case, ranking)}. Why: {case.summary}.")
+    total = pl.DataFrame({"term": "sum", "log_odds": case.log_odds, "facts": ""})
     sections = {
+        "The terms of its log odds": pl.concat([case.terms, total]),
         "What the score would lose without each layer": case.layers,
         "What it would lose without each seed": case.seeds.head(10),
         "Evidence": case.evidence.drop("id").with_columns(
@@ -147,45 +83,40 @@ def explain(
             console.show(table)
 
 
-def _arguments(method: str, tuning: Tuning | None, data: Data | None) -> dict[str, Any]:
-    chosen = (tuning or Tuning()).arguments([method]) | (data or Data()).arguments()
-    return chosen | {"method": method}
-
-
-def _introduce(ranking: Ranking) -> None:
+def _introduce(ranking: "Ranking") -> None:
     """Echo the query as it was understood."""
     symbols = ranking.knowledge.genes.table["symbol"]
     seeds = ranking.seeds.table.filter(ranking.seeds.table["weight"] > 0)["index"]
     suspects = ranking.candidates.title if ranking.candidates else "the whole genome"
     console.note(f"Query: {ranking.seeds.title}")
-    console.note(f"Seeds ({len(seeds):,}): {listing(symbols[seeds], 25)}")
+    if ranking.scorer:
+        console.note(f"Seeds ({len(seeds):,}): {listing(symbols[seeds], 25)}")
+        console.note(f"Method: {ranking.method.name}, on {ranking.knowledge.name}")
     console.note(f"Candidates ({ranking.indices.n_unique():,}): {suspects}")
-    console.note(f"Method: {ranking.method.name}, on {ranking.knowledge.name}")
-    for text in ranking.notes:
-        console.note(f"Note: {text}")
-    if ranking.trust:
-        console.note(ranking.trust.sentence)
+    for text in (*(f"Note: {note}" for note in ranking.notes), *ranking.verdicts):
+        console.note(text)
 
 
-def _rank_sets(batch: genehunch.Batch, out: list[Path], top: int) -> None:
+def _show_batch(batch: "genehunch.Batch", out: Sequence[object], top: int) -> None:
     import polars as pl
 
-    for text in batch.notes:
-        console.note(f"Note: {text}")
-    for path in out:
-        genehunch.save(batch, path)
-        console.note(f"Wrote {len(batch.queries):,} rankings to {path}.")
-    if not out:
-        first = pl.int_range(pl.len()).over("query") < top
-        _show(pl.concat(table.filter(first) for table in batch.tables()))
+    for text in (*(f"Note: {note}" for note in batch.notes), batch.calibration.sentence):
+        console.note(text)
+    if out:
+        console.note(f"Wrote {len(batch.queries):,} rankings to {listing(out)}.")
+        return
+    first = pl.int_range(pl.len()).over("query") < top
+    extras = [name for term in batch.listing.studies for name in term.columns]
+    _show(pl.concat(table.filter(first) for table in batch.tables()), extras)
 
 
-def _show(table: pl.DataFrame) -> None:
+def _show(table: "pl.DataFrame", extras: Sequence[str]) -> None:
     """A pipe gets every column; a terminal, those that fit and say something."""
     if console.interactive():
         import polars as pl
 
-        words = (pl.col(column) for column in ("note", "seed", "reasons") if column in table)
-        table = table.with_columns(why=pl.coalesce(words))
-        table = table.select(c for c in _ON_SCREEN if c in table and table[c].count())
+        shown = pl.selectors.by_name(*_ON_SCREEN, *extras, "p_value", require_all=False)
+        words = pl.selectors.by_name("reasons", "seed", "note", require_all=False)
+        table = table.select(shown, why=pl.coalesce(words))
+        table = table.select(column.name for column in table if column.count())
     console.show(table)

@@ -1,11 +1,15 @@
 """`serve`."""
 
+from typing import Any
+
 import genehunch
 from genehunch.cli import console
-from genehunch.cli.options import Data
+from genehunch.cli.options import with_flags
+from genehunch.query.request import Data
 
 
-def serve(*, port: int | None = None, no_browser: bool = False, data: Data | None = None) -> None:
+@with_flags(Data)
+def serve(*, port: int | None = None, no_browser: bool = False, **data: Any) -> None:
     """Open the local page, which only this computer can reach.
 
     Parameters
@@ -22,10 +26,7 @@ def serve(*, port: int | None = None, no_browser: bool = False, data: Data | Non
     from genehunch.web.server import address_of, listen, run
 
     with listen(port) as listener:
-        app, address = (
-            create_app(genehunch.load(**(data or Data()).arguments())),
-            address_of(listener),
-        )
+        app, address = create_app(genehunch.load(**data)), address_of(listener)
         console.note(f"The page is at {address}. Press Ctrl+C to stop it.")
         if not no_browser:
             # With some browsers, the call lasts for as long as the window.

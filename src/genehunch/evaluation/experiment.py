@@ -13,7 +13,8 @@ import polars as pl
 
 from genehunch.errors import InputError, listing
 from genehunch.evaluation import leaks, runner, splits
-from genehunch.evaluation.result import Among, Evaluation
+from genehunch.evaluation.protocol import Protocol
+from genehunch.evaluation.result import Evaluation
 from genehunch.evaluation.runner import Design
 from genehunch.knowledge.associations import Associations
 from genehunch.knowledge.base import Knowledge
@@ -27,26 +28,6 @@ from genehunch.ranking import provenance
 PARTS = ".genehunch-unfinished"
 
 
-@dataclass(frozen=True)
-class Protocol:
-    """How genes are hidden and ranked. `retrain` replaces weights that saw a target."""
-
-    split: splits.Split = "kfold"
-    folds: int = 10
-    among: Among = "genome"
-    build: str = "GRCh38"
-    retrain: bool = False
-    seed: int = 0
-
-    def __post_init__(self) -> None:
-        if self.among not in ("interval", "genome"):
-            raise InputError(f"--among is interval or genome, not {self.among!r}.")
-        if self.build not in BUILDS:
-            raise InputError(f"--build is one of {listing(BUILDS)}, not {self.build!r}.")
-        if self.seed < 0:
-            raise InputError(f"--seed must not be negative, and {self.seed} is.")
-
-
 @dataclass(frozen=True, eq=False)
 class Experiment:
     """Gene sets to test on, by cross-validation or against the genes `found` later."""
@@ -55,7 +36,12 @@ class Experiment:
     sets: Sequence[Query]
     found: Sequence[Query] | None
     protocol: Protocol
+    seed: int = 0
     notes: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        if (build := self.protocol.build) not in BUILDS:
+            raise InputError(f"`build=` is one of {listing(BUILDS)}, not {build!r}.")
 
     def run(self, methods: Mapping[str, Method], workers: Workers, out: Path | None) -> Evaluation:
         """Rank every target with every method, and with the seed-blind baselines."""
@@ -71,12 +57,13 @@ class Experiment:
                 retrospective.add(label)
                 notes.append(
                     f"{label} is retrospective: it learned from {seen:,} of the targets. Use "
-                    "--retrain, or a knowledge base and weights from before the cut-off."
+                    "`retrain=`, or a knowledge base and weights from before the cut-off."
                 )
         methods |= {name: made for name, made in self._baselines().items() if name not in methods}
         design = replace(design, methods=methods)
         record = provenance.of_data(self.knowledge) | asdict(self.protocol)
-        record |= {"split": "held-out"} if self.found is not None else {}
+        split = self.protocol.split or "kfold" if self.found is None else "held-out"
+        record |= {"split": split, "seed": self.seed}
         record["methods"] = {label: provenance.of_method(made) for label, made in methods.items()}
         measures = runner.run(design, workers, _parts(design, record, out) if out else {})
         ranks = self._table(design, measures).with_columns(
@@ -86,7 +73,7 @@ class Experiment:
         result = Evaluation(ranks, "genome", (), record).within(self.protocol.among)
         ranks = result.ranks.select(*first, pl.exclude(first))
         if ranks.is_empty():
-            raise InputError("No target has another gene on its chromosome. Use --among genome.")
+            raise InputError("No target has another gene on its chromosome. Use `among=genome`.")
         if self.protocol.among == "interval" and (
             short := int((ranks["candidates"] <= splits.DECOYS).sum()) // len(methods)
         ):
@@ -105,10 +92,10 @@ class Experiment:
             wanted = np.concatenate(list(known.values()))
             hidden = splits.hidden_genes(
                 np.unique(wanted[eligible[wanted]]),
-                protocol.split,
+                protocol.split or "kfold",
                 evidence,
                 folds=protocol.folds,
-                rng=np.random.default_rng(protocol.seed),
+                rng=np.random.default_rng(self.seed),
             )
             trials = splits.cross_validation(self.sets, hidden)
             associations = Associations.from_sets(known, evidence.size)
@@ -137,7 +124,7 @@ class Experiment:
                 " ".join(["There is nothing to evaluate.", *notes])
                 + " Each set needs a seed and another gene to find."
             )
-        return Design({}, evidence, associations, trials, hidden, pool, intervals, protocol.seed)
+        return Design({}, evidence, associations, trials, hidden, pool, intervals, self.seed)
 
     def _seen(self, method: Method, design: Design) -> int:
         """How many targets the method could know without finding them."""

@@ -3,23 +3,24 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 import polars as pl
 
 from genehunch.errors import InputError
 from genehunch.evaluation import metrics, statistics
+from genehunch.evaluation.protocol import Among
+from genehunch.knowledge.layers import Memo
 
-Among = Literal["interval", "genome"]
 RANKS, RECORD = "ranks.tsv", "run.json"
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Evaluation:
+class Evaluation(Memo):
     """The rank that each method gave each hidden gene.
 
     Attributes
@@ -98,19 +99,24 @@ class Evaluation:
     def intervals(self, *names: str) -> pl.DataFrame:
         """Means with 95% bootstrap intervals over diseases, for some metrics or all."""
         chosen = names or self._per_target.columns[2:]
-        return pl.concat(statistics.intervals(self.by_query, name) for name in chosen)
+        return pl.concat(self._tested(statistics.intervals, name) for name in chosen)
 
     def pairs(self, metric: str | None = None) -> pl.DataFrame:
         """Paired bootstrap differences and Wilcoxon-Holm tests of every two methods."""
-        return statistics.pairs(self.by_query, metric or self.headline)
+        return self._tested(statistics.pairs, metric)
 
     def friedman(self, metric: str | None = None) -> pl.DataFrame:
         """Mean ranks and Friedman's test."""
-        return statistics.friedman(self.by_query, metric or self.headline)
+        return self._tested(statistics.friedman, metric)
 
     def roc(self) -> pl.DataFrame:
         """Pooled ROC curves."""
         return metrics.roc(self.ranks)
+
+    def _tested(self, test: Callable[..., pl.DataFrame], metric: str | None) -> pl.DataFrame:
+        """Tables, plots and the report each ask for the same few."""
+        metric = metric or self.headline
+        return self.cached((test, metric), lambda: test(self.by_query, metric))
 
     @cached_property
     def _per_target(self) -> pl.DataFrame:

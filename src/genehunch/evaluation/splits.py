@@ -5,17 +5,16 @@ from __future__ import annotations
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from typing import Literal
 
 import numpy as np
 import polars as pl
 
 from genehunch.errors import InputError
+from genehunch.evaluation.protocol import Split
 from genehunch.knowledge.evidence import Evidence
 from genehunch.knowledge.layers import Indices, Mask
 from genehunch.methods.base import Query
 
-Split = Literal["loo", "kfold", "least-studied"]
 DECOYS = 99
 
 
@@ -45,14 +44,14 @@ def hidden_genes(
         return list(genes[:, None])
     if split == "kfold":
         if folds < 2:
-            raise InputError(f"--folds must be at least 2, not {folds}.")
+            raise InputError(f"`folds=` must be at least 2, not {folds}.")
         return np.array_split(rng.permutation(genes), folds)
     if split == "least-studied":
         papers = evidence.traits.get("papers")
         effort = evidence.network().degree if papers is None else np.nan_to_num(papers)
         shuffled = rng.permutation(genes)
         return [shuffled[np.argsort(effort[shuffled], kind="stable")[: -(-len(genes) // 3)]]]
-    raise InputError(f"--split is loo, kfold or least-studied, not {split!r}.")
+    raise InputError(f"`split=` is loo, kfold or least-studied, not {split!r}.")
 
 
 def cross_validation(sets: Sequence[Query], hidden: Sequence[Indices]) -> list[Trial]:

@@ -25,7 +25,7 @@ def read_matrix(given: Any) -> tuple[pl.DataFrame, list[str]]:
     """
     table = read_cells(given)
     is_gct = not table.headed and table.frame[0, 0] in ("#1.2", "#1.3")
-    table = _gct(table) if is_gct else _realigned(table.under_header(_GENES))
+    table = _gct(table) if is_gct else table.under_header(_GENES)
     frame = table.frame
     # GTEx lists genes of both sex chromosomes twice, with zeros on Y.
     table = table.filter(~frame.to_series().fill_null("_PAR_Y").str.ends_with("_PAR_Y"))
@@ -70,20 +70,3 @@ def _gct(table: Table) -> Table:
         )
     names = table.frame.columns
     return replace(table, frame=table.frame[[names[0], *names[len(names) - samples :]]])
-
-
-def _realigned(table: Table) -> Table:
-    """R writes no name above the row names, so that each name is one column too far left."""
-    *names, last = table.frame.columns
-    if table.headed and last == f"column {len(names) + 1}" and names[:1] != ["column 1"]:
-        return (
-            replace(
-                table,
-                frame=table.frame.rename(
-                    dict(zip(table.frame.columns, ["gene", *names], strict=True))
-                ),
-            )
-            if "gene" not in names
-            else table
-        )
-    return table

@@ -123,7 +123,10 @@ class Table:
     def named_by(self, row: int) -> Table:
         """The rows below `row`, with its cells as column names."""
         names: dict[str, str] = {}
-        for column, cell in zip(self.frame.columns, self.frame.row(row), strict=True):
+        cells = self.frame.row(row)
+        if cells[0] and cells[-1] is None and not self.frame[row + 1 :, -1].has_nulls():
+            cells = (None, *cells[:-1])  # R writes no name above the row names.
+        for column, cell in zip(self.frame.columns, cells, strict=True):
             name = " ".join((cell or "").lstrip("#").split()) or column
             # Polars reads ^...$ and * as patterns, not as names.
             name = name.lstrip("^*") or column

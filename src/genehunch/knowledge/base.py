@@ -7,12 +7,14 @@ from dataclasses import KW_ONLY, dataclass, field
 from functools import cached_property
 from pathlib import Path
 
+import numpy as np
 import polars as pl
 
 from genehunch.knowledge.associations import Associations
+from genehunch.knowledge.diseases import GWAS
 from genehunch.knowledge.evidence import Evidence
 from genehunch.knowledge.genes import Genes
-from genehunch.knowledge.layers import Memo
+from genehunch.knowledge.layers import Mask, Memo
 
 
 @dataclass(frozen=True)
@@ -38,6 +40,8 @@ class Knowledge(Memo):
         A loader for each further table: cytobands, diseases, phenotypes.
     checksum, folder
         Of the stored form; empty for one that was never stored.
+    altered
+        Whether layers were added or dropped since it was opened.
     notes
         What the user should know about this data and any layers added to it.
     """
@@ -51,11 +55,21 @@ class Knowledge(Memo):
     sources: tuple[Source, ...] = ()
     checksum: str = ""
     folder: Path | None = None
+    altered: bool = False
     notes: tuple[str, ...] = ()
 
     @cached_property
     def associations(self) -> Associations:
         return self.labels() if self.labels else Associations.from_sets({}, self.genes.size)
+
+    @cached_property
+    def disease_genes(self) -> Mask:
+        """Which rows of the gene table are on record for any disease, other than by a GWAS."""
+        found = np.zeros(self.genes.table.height, bool)
+        found[self.associations.matrix.indices] = True
+        if (records := self.table("disease-genes")) is not None:
+            found[records.filter(pl.col("tier") != GWAS)["index"]] = True
+        return found
 
     def table(self, name: str) -> pl.DataFrame | None:
         """One of `tables`, or None if this knowledge base lacks it."""

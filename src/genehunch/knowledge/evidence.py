@@ -57,7 +57,7 @@ class Evidence(Memo):
         """The named network; else the user's own, the preferred one or the first."""
         networks = self.of(Network)
         if not networks:
-            raise InputError("This method needs a network. Add one with --network.")
+            raise InputError("This method needs a network. Add one with `network=`.")
         if name is None:
             return max(networks, key=lambda layer: (layer.own, layer.name == prefer))
         for layer in networks:
@@ -103,7 +103,7 @@ class Evidence(Memo):
             if (not layers or _words(layer) & set(layers)) and not _words(layer) & set(without)
         )
         if not kept:
-            raise InputError("No layer is left. Name more in --layers or fewer in --without.")
+            raise InputError("No layer is left. Name more in `layers=` or fewer in `without=`.")
         if "traits" in without or (layers and "traits" not in layers):
             counts = {name: self.traits[name] for name in self.traits.keys() & {"papers"}}
             return Evidence(self.size, kept, counts)

@@ -46,7 +46,7 @@ class Papers(Method):
         self, evidence: Evidence, associations: Associations, rng: np.random.Generator
     ) -> Scorer:
         if "papers" not in evidence.traits:
-            raise InputError("This knowledge base has no gene-paper links. Use --method degree.")
+            raise InputError("This knowledge base has no gene-paper links. Use `method=degree`.")
         return _Fixed(np.nan_to_num(evidence.traits["papers"]))
 
 

@@ -55,11 +55,18 @@ def method_class(name: str) -> type[Method]:
     raise InputError(f"There is no method {name!r}. Choose from {listing(names(), 100)}.")
 
 
-def create(method: str | Method, options: Mapping[str, object] | None = None) -> Method:
-    """A method with its options set. Options given as text are converted to their type."""
+def create(
+    method: str | Method, options: Mapping[str, object] | None = None, *, device: str | None = None
+) -> Method:
+    """A method with its options set, and its `device` if it takes one.
+
+    Options given as text are converted to their type.
+    """
     made = method_class(method)() if isinstance(method, str) else method
     if not isinstance(made, Method):
         raise InputError(f"{made!r} is not a method. Give a name or a `genehunch.Method` object.")
+    if device and "device" in options_of(made):
+        options = {**(options or {}), "device": device}
     if options:
         accepted = options_of(made)
         options = {key.replace("-", "_"): value for key, value in options.items()}
@@ -72,6 +79,11 @@ def create(method: str | Method, options: Mapping[str, object] | None = None) ->
     if made.needs.torch:
         require("torch", "torch", f"The method {made.name}")
     return made
+
+
+def is_stock(method: Method) -> bool:
+    """Whether this is a built-in method with its default options."""
+    return method.name in _BUILT_IN and method == method_class(method.name)()
 
 
 def options_of(method: Method) -> dict[str, Any]:

@@ -18,8 +18,6 @@ def fit(
     method: Method, evidence: Evidence, labels: Callable[[], Associations], *, seed: int
 ) -> Scorer:
     """Fit a method, handing it the labels only if it declares that it learns from them."""
-    if seed < 0:
-        raise InputError(f"--seed must not be negative, and {seed} is.")
     associations = labels() if method.needs.diseases else Associations.from_sets({}, evidence.size)
     return method.fit(evidence, associations, np.random.default_rng(seed))
 

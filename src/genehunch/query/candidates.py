@@ -85,9 +85,7 @@ def _listed(knowledge: Knowledge, source: Any, build: str | None) -> Candidates:
     table = as_gene_list(cells, genes.knows)
     index, notes = look_up(genes, table.frame.to_series(), "the candidates")
     title = table.origin if isinstance(source, Path) else "the listed genes"
-    return Candidates(
-        _carried(table, index), title=title, build=chosen, notes=(*table.notes, *notes)
-    )
+    return replace(_carried(table, index), title=title, build=chosen, notes=(*table.notes, *notes))
 
 
 def _region_texts(cells: Table) -> list[str]:
@@ -134,15 +132,15 @@ def _located(genes: Genes, loci: pl.DataFrame, build: str) -> Candidates:
                 [f"There is no gene in {title}.", *notes, "Check the build, or widen the region."]
             )
         )
-    distinct = pairs.select(pl.col("index").unique().sort())
-    if 2 * distinct.height < pairs.height < 2 * loci.height:
+    distinct = pairs["index"].unique().sort()
+    if 2 * len(distinct) < pairs.height < 2 * loci.height:
         notes.append("The regions are pieces of genes, such as exons, so they were pooled.")
         return Candidates(distinct, title=title, build=build, notes=tuple(notes))
     if bare := loci.with_row_index("row").join(pairs, "row", "anti").sort("row")["label"].to_list():
         notes.append(f"There is no gene in {listing(bare)} on {build}.")
-    table = pairs.select("index", locus=loci["label"].gather(pairs["row"]))
     return Candidates(
-        table if loci.height > 1 else distinct,
+        pairs["index"],
+        loci=loci["label"].gather(pairs["row"]) if loci.height > 1 else None,
         title=title,
         build=build,
         regions=tuple(loci.rows()),
@@ -151,45 +149,51 @@ def _located(genes: Genes, loci: pl.DataFrame, build: str) -> Candidates:
 
 
 def _in_both(listed: Candidates, located: Candidates) -> Candidates:
-    own = (
-        listed.table.rename({"locus": "given locus"}, strict=False)
-        if "locus" in located.table
-        else listed.table
+    left, right = (
+        each.indices.to_frame("index").with_row_index(name)
+        for name, each in (("located", located), ("listed", listed))
     )
-    table = located.table.join(own, "index", maintain_order="left_right")
-    if table.is_empty():
+    pairs = left.join(right, "index", maintain_order="left_right")
+    if pairs.is_empty():
         raise InputError(
             f"No gene of {listed.title} lies in {located.title}. Check the "
             "build, or widen the region."
         )
-    kept, every = table["index"].n_unique(), own["index"].n_unique()
+    columns = [column.gather(pairs["listed"]) for column in listed.columns]
+    loci = None if listed.loci is None else listed.loci.gather(pairs["listed"])
+    if located.loci is not None:
+        columns = columns if loci is None else [loci.alias("given locus"), *columns]
+        loci = located.loci.gather(pairs["located"])
+    kept, every = pairs["index"].n_unique(), listed.indices.n_unique()
     note = f"{kept:,} of the {every:,} candidate genes lie in {located.title}."
     return replace(
         located,
-        table=table,
+        indices=pairs["index"],
+        loci=loci,
+        columns=pl.DataFrame(columns),
+        with_variants=listed.with_variants,
         title=f"{listed.title.removesuffix(f' on {listed.build}')} in {located.title}",
         notes=(*listed.notes, *located.notes, note),
     )
 
 
-def _carried(table: Table, index: pl.Series) -> pl.DataFrame:
+def _carried(table: Table, index: pl.Series) -> Candidates:
     """One row per gene and locus, with the user's columns. A gene's several rows are joined."""
-    renamed = dict.fromkeys(table.find("locus")[:1], "locus") | {"index": "given index"}
-    columns = (
-        column.alias(renamed.get(column.name, column.name))
-        for column in table.frame.get_columns()[1:]
-        if column.count()
-    )
-    rows = pl.DataFrame([index, *columns]).drop_nulls("index").unique()
-    keys = ["index", "locus"] if "locus" in rows else ["index"]
-    rows = rows.sort(*keys, *rows.drop(keys).columns)
+    given = [column for column in table.frame.get_columns()[1:] if column.count()]
+    locus = [column for column in given if column.name in table.find("locus")][:1]
+    own = [column for column in given if not any(column is other for other in locus)]
+    # By position, so that no name of the user's can be taken for one of ours.
+    rows = pl.DataFrame({str(k): column for k, column in enumerate([index, *locus, *own])})
+    keys = rows.columns[: 1 + len(locus)]
+    rows = rows.drop_nulls("0").unique().sort(pl.all())
     if rows.select(keys).is_duplicated().any():
         cells = pl.exclude(keys)
         joined = cells.fill_null("").str.join("; ")
         rows = rows.group_by(keys, maintain_order=True).agg(
             pl.when(cells.n_unique() == 1).then(cells.first()).otherwise(joined)
         )
-    return rows.select(*keys, *(_typed(column) for column in rows.drop(keys)))
+    columns = {c.name: _typed(cells) for c, cells in zip(own, rows.drop(keys), strict=True)}
+    return Candidates(rows["0"], loci=rows["1"] if locus else None, columns=pl.DataFrame(columns))
 
 
 def _typed(text: pl.Series) -> pl.Series:

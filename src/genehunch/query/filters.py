@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from genehunch.errors import InputError, listing
+from genehunch.options import option, words
 
 # Parts of Sequence Ontology terms, chosen to fit VEP's, SnpEff's and bcftools' spellings.
 _LOSS = (
@@ -25,25 +26,30 @@ _OTHERS = (
 
 @dataclass(frozen=True)
 class VariantFilter:
-    """Filters for a VCF. Those on consequence and frequency use the file's own annotations.
+    """Filters for a VCF. Those on consequence and frequency use the file's own annotations."""
 
-    Parameters
-    ----------
-    sample
-        Whose genotypes count. Needed when the file has several samples.
-    consequences
-        `protein-altering`, `loss-of-function`, `any`, or Sequence Ontology terms separated by
-        commas.
-    max_frequency
-        The highest population allele frequency to keep; 1 keeps all.
-    recessive
-        Keep only genes with a homozygous or hemizygous variant, or with two variants.
-    """
-
-    sample: str | None = None
-    consequences: Sequence[str] | str = "protein-altering"
-    max_frequency: float = 0.01
-    recessive: bool = False
+    heading = "Variants"
+    sample: str | None = option(
+        "Whose genotypes count. Needed when the VCF has several samples.", label="Sample"
+    )
+    consequences: Sequence[str] | str = option(
+        "`protein-altering`, `loss-of-function`, `any`, or Sequence Ontology terms separated by "
+        "commas.",
+        default="protein-altering",
+        label="Consequence",
+    )
+    max_frequency: float = option(
+        "The highest population allele frequency to keep; 1 keeps all.",
+        float,
+        default=0.01,
+        label="Highest frequency",
+    )
+    recessive: bool = option(
+        "Keep only genes with a homozygous or hemizygous variant, or with two variants.",
+        bool,
+        default=False,
+        label="Recessive",
+    )
 
     def __post_init__(self) -> None:
         if not 0 <= self.max_frequency <= 1:
@@ -55,10 +61,7 @@ class VariantFilter:
 
     def words(self) -> list[str]:
         """The chosen groups and terms."""
-        text = (
-            self.consequences if isinstance(self.consequences, str) else ",".join(self.consequences)
-        )
-        return text.replace(",", " ").split() or ["protein-altering"]
+        return " ".join(words(self.consequences)).split() or ["protein-altering"]
 
     def terms(self) -> list[str]:
         """The parts of terms to look for; none if any consequence will do."""

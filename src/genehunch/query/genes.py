@@ -23,6 +23,8 @@ from genehunch.query.variants import variant_candidates
 
 GREEN = 3
 """The lowest PanelApp status that is fit for diagnosis."""
+GENOME_WIDE = 0.05 / 20_000
+"""Significance for a test of every gene, however many of them a file has kept."""
 
 
 def resolve_seeds(genes: Genes, given: Any, *, build: str | None = None) -> Seeds:
@@ -95,7 +97,7 @@ def resolve_sets(genes: Genes, given: Any) -> tuple[list[Seeds], list[str]]:
 
 
 def _placed(found: Candidates) -> Seeds:
-    rows = _merged(found.table.select("index", set=0, weight=1.0)).drop("set")
+    rows = _merged(found.indices.to_frame("index").with_columns(set=0, weight=1.0)).drop("set")
     return Seeds(rows, title=found.title, notes=found.notes)
 
 
@@ -104,14 +106,14 @@ def _established(table: Table) -> Table:
     if status := table.find("gelstatus"):
         keep, rule = table.numbers(status[0]) >= GREEN, "rated green"
     elif table.find("zstat") and (columns := table.find("p", "pjoint", "pmulti")):
-        limit = 0.05 / table.frame.height
-        keep, rule = table.numbers(columns[0]) < limit, f"significant at p < {limit:.2g}"
+        keep = table.numbers(columns[0]) < GENOME_WIDE
+        rule = f"significant at p < {GENOME_WIDE:.2g}"
     else:
         return table
     if not keep.any():
         raise InputError(
             f"No gene in {table.origin} is {rule}, so none is a seed. Give the file as "
-            "candidates, or list the genes that you trust."
+            "`scores=` or `candidates=`, or list the genes that you trust."
         )
     note = f"Of {len(keep):,} genes in {table.origin}, the {keep.sum():,} {rule} are the seeds."
     return replace(table.filter(keep.fill_null(False)), notes=(*table.notes, note))
@@ -128,7 +130,7 @@ def _is_filler(description: str) -> bool:
 def _merged(rows: pl.DataFrame) -> pl.DataFrame:
     """A gene that is named twice counts once, with its larger weight."""
     rows = rows.group_by("set", "index").agg(pl.col("weight").max()).sort("set", "index")
-    return rows.with_columns(known=True, source=pl.lit("given"))
+    return rows.with_columns(known=True, established=True, source=pl.lit("given"))
 
 
 def _unranked(genes: Genes, indices: pl.Series) -> list[str]:

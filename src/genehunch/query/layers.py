@@ -19,6 +19,7 @@ from genehunch.knowledge.base import Knowledge
 from genehunch.knowledge.genes import Genes, coded
 from genehunch.knowledge.layers import GO_ASPECTS, Layer
 from genehunch.knowledge.ontology import Ontology
+from genehunch.options import words
 from genehunch.query.names import as_lines, changed_names
 from genehunch.sources import layers as construct
 
@@ -48,9 +49,7 @@ def own_layers(
         An OBO file for the annotations' terms.
     """
     genes = knowledge.genes
-    if isinstance(channels, str):
-        channels = [channels]
-    channels = ",".join(channels).replace(",", " ").split()
+    channels = " ".join(words(channels)).split()
     networks, annotations = _sources(networks), _sources(annotations)
     files = [given for given in networks if isinstance(given, Source)]
     names = [file for file in files if is_string_names(file)]
@@ -133,6 +132,11 @@ def _annotations(genes: Genes, given: Any, ontology: Ontology | None) -> Made:
 
 def _profile(genes: Genes, given: Any) -> Made:
     table, notes = read_matrix(given)
+    if table.width == 2:
+        raise InputError(
+            f"{_name(given, 'profile')} has one column of numbers, and a profile needs several "
+            "samples. Give one number for each gene as `scores=`."
+        )
     layer, more = construct.profile(
         _name(given, "profile"), genes, table, topic="expression", own=True
     )

@@ -1,20 +1,35 @@
 """What the user's words were understood to mean."""
 
-from dataclasses import KW_ONLY, dataclass
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Literal
 
 import polars as pl
+
+from genehunch.knowledge.layers import Indices
+
+SEED_COLUMNS = pl.Schema(
+    {
+        "index": pl.Int32(),
+        "weight": pl.Float64(),
+        "known": pl.Boolean(),
+        "established": pl.Boolean(),
+        "source": pl.String(),
+    }
+)
 
 
 @dataclass(frozen=True, eq=False)
 class Seeds:
-    """The genes that a query starts from.
+    """The genes that a query starts from. There may be none.
 
     Attributes
     ----------
     table
-        One row per gene: `index` (Int32), `weight`, `known` and `source`. An index at or past
-        `Genes.size` is a gene that is not ranked, and a weight of 0 lends no signal: such rows
-        only mark a gene as known. A phenotype query adds `match`; higher is better.
+        One row per gene, in `SEED_COLUMNS`. A gene is `established` if the user gave it or it is
+        a cause of the named disease, and `known` if it is that or fits the phenotypes. An index
+        at or past `Genes.size`, or a weight of 0, lends no signal.
+    matches
+        With phenotypes, each fitting gene's `index`, its best `disease`, and that one's `match`.
     name
         The disease's id or the set's name, which is its key in the associations.
     title
@@ -23,31 +38,44 @@ class Seeds:
         What the user should know about how the words were read, a sentence each.
     """
 
-    table: pl.DataFrame
+    table: pl.DataFrame = field(default_factory=SEED_COLUMNS.to_frame)
     _: KW_ONLY
+    matches: pl.DataFrame | None = None
     name: str = "seeds"
     title: str = ""
     notes: tuple[str, ...] = ()
 
+    def having(self, flag: Literal["known", "established"]) -> Indices:
+        """The genes that are so."""
+        return self.table["index"].to_numpy()[self.table[flag].to_numpy()]
+
 
 @dataclass(frozen=True, eq=False)
 class Candidates:
-    """The suspects.
+    """The suspects, with a row for each gene, or for each gene and locus.
 
     Attributes
     ----------
-    table
-        One row per gene, or per gene and locus: `index` (Int32, ranked or not), `locus` when
-        there are several, then any columns to carry into the result.
+    indices
+        Each row's gene, ranked or not.
+    loci
+        Each row's locus, where there are several.
+    columns
+        The user's own, for the same rows. They are carried into the result, and change nothing.
     build
         The genome build of `regions` and of any positions.
     regions
         Each locus as label, chromosome, start and end; 1-based and closed.
+    with_variants
+        Whether they are the genes of a VCF.
     """
 
-    table: pl.DataFrame
+    indices: pl.Series
     _: KW_ONLY
+    loci: pl.Series | None = None
+    columns: pl.DataFrame = field(default_factory=pl.DataFrame)
     title: str = ""
     build: str = "GRCh38"
     regions: tuple[tuple[str, str, int, int], ...] = ()
+    with_variants: bool = False
     notes: tuple[str, ...] = ()

@@ -48,21 +48,24 @@ def as_lines(items: Iterable[Any]) -> Pasted:
     return Pasted("\n".join("\t".join(map(str, row)) for row in rows))
 
 
-def look_up(genes: Genes, names: pl.Series, what: str) -> tuple[pl.Series, list[str]]:
+def look_up(
+    genes: Genes, names: pl.Series, what: str, *, most: int = NAMED
+) -> tuple[pl.Series, list[str]]:
     """Each name's index, ranked or not, and the notes. It is an error if no name is a gene."""
     found = genes.match(names).with_columns(name=names.cast(pl.String))
     odd = found.filter(pl.col("index").is_null() | (pl.col("matched_by") >= PREVIOUS))
     odd = odd.drop_nulls("name").unique("name").sort("name")
-    notes = changed_names(genes, odd, NAMED)
+    notes = changed_names(genes, odd, most)
     if unclear := odd.filter(pl.col("options").list.len() > 1)["name", "options"].rows():
         choices = (f"{name} ({' or '.join(symbols(genes, options))})" for name, options in unclear)
         notes.append(
-            f"Left out of {what}, as each may be several genes: {listing(choices, NAMED)}. "
+            f"Left out of {what}, as each may be several genes: {listing(choices, most)}. "
             "Write the symbol that you mean."
         )
     if lost := odd.filter(pl.col("options").is_null())["name"].to_list():
-        hinted = [_with_hint(genes, name) for name in lost[:SUGGESTED]] + lost[SUGGESTED:]
-        most = NAMED if found["index"].count() else SUGGESTED
+        first = min(most, SUGGESTED)
+        hinted = [_with_hint(genes, name) for name in lost[:first]] + lost[first:]
+        most = most if found["index"].count() else first
         notes.append(f"Not found, and left out of {what}: {listing(hinted, most)}.")
     if not found["index"].count():
         cause = " ".join(notes) or "It is empty."

@@ -62,7 +62,7 @@ def phenotype_seeds(knowledge: Knowledge, given: Any) -> Seeds:
     if genes.is_empty():
         raise InputError(
             f"No disease with a known gene stands out for {listing(labelled(named))}. "
-            "Give more specific phenotypes, or genes with --seeds."
+            "Give more specific phenotypes, or genes with `seeds=`."
         )
     match = pl.col("match")
     table = genes.select(
@@ -71,9 +71,10 @@ def phenotype_seeds(knowledge: Knowledge, given: Any) -> Seeds:
         .then(((match - match.max()) / 2).exp())
         .otherwise(0),
         known=match >= KNOWN_SHARE * match.max(),
+        established=False,
         source=pl.format("phenotypes of {} ({})", "name", "id"),
-        match=match.round(4),
     )
+    matches = genes.select("index", match.round(4), disease=pl.format("{} ({})", "name", "id"))
     # HPO's licence asks that its version be shown with its terms.
     release = "".join(
         f" ({source.release})" for source in knowledge.sources if source.name == "hpo"
@@ -83,14 +84,20 @@ def phenotype_seeds(knowledge: Knowledge, given: Any) -> Seeds:
         f"The best fit is {labelled(genes.head(1))[0]}; "
         f"known genes: {table['known'].sum():,}."
     )
-    return Seeds(table, name="phenotypes", title=listing(named["name"], 5), notes=tuple(notes))
+    return Seeds(
+        table,
+        matches=matches,
+        name="phenotypes",
+        title=listing(named["name"], 5),
+        notes=tuple(notes),
+    )
 
 
 def _phenotypes(knowledge: Knowledge) -> Phenotypes:
     terms, profiles = knowledge.table("phenotypes"), knowledge.table("profiles")
     if terms is None or profiles is None:
         raise InputError(
-            f"The knowledge base {knowledge.name} has no phenotypes. Give genes with --seeds."
+            f"The knowledge base {knowledge.name} has no phenotypes. Give genes with `seeds=`."
         )
     return knowledge.cached(Phenotypes, lambda: Phenotypes(Ontology(terms), profiles))
 

@@ -55,8 +55,8 @@ def choose_build(asked: str | None, shown: str | None = None, origin: str = "") 
         raise InputError(f"There is no genome build {asked!r}. Choose {' or '.join(BUILDS)}.")
     if build and shown and build != shown:
         raise InputError(
-            f"{origin} is on {shown}, but {build} was asked for. Leave --build out, or use "
-            f"--build {shown}."
+            f"{origin} is on {shown}, but {build} was asked for. Leave `build=` out, or use "
+            f"`build={shown}`."
         )
     return shown or build or BUILDS[0]
 
@@ -84,7 +84,7 @@ def check_lengths(genes: Genes, places: pl.DataFrame, build: str) -> None:
         chromosome, end = past[build][0]
         fitting = [other for other in BUILDS if not past[other]]
         remedy = (
-            f"It fits {fitting[0]}: use --build {fitting[0]}."
+            f"It fits {fitting[0]}: use `build={fitting[0]}`."
             if fitting
             else f"It fits neither {' nor '.join(BUILDS)}: check the position."
         )
@@ -120,7 +120,7 @@ class GeneLocator:
         placed = genes.positions(build).with_row_index("index").drop_nulls()
         if placed.is_empty():
             others = [b for b in BUILDS if genes.positions(b)["start"].count()]
-            remedy = f"Use --build {others[0]}." if others else "Give the candidates by name."
+            remedy = f"Use `build={others[0]}`." if others else "Give the candidates by name."
             raise InputError(f"This knowledge base has no gene positions on {build}. {remedy}")
         placed = placed.with_columns(chromosome=chromosome_names(genes, placed["chromosome"]))
         self._chromosomes = pl.Enum(placed["chromosome"].unique().sort())

@@ -59,12 +59,15 @@ def variant_candidates(
     if not keep.any():
         raise InputError(
             f"No gene is left of {origin}. {' '.join(notes)} Check the species and the build, or "
-            "relax the filters with --consequences any and --max-frequency 1."
+            "relax the filters with `consequences=any` and `max_frequency=1`."
         )
     table = _written(pl.concat(sieve.examples), sieve.variant_counts)
     whose = origin if len(header.samples) < 2 else f"{sample} in {origin}"
+    table = table.filter(keep[table["index"].to_numpy()])
     return Candidates(
-        table.filter(keep[table["index"].to_numpy()]),
+        table["index"],
+        columns=table.drop("index"),
+        with_variants=True,
         title=f"{whose} on {sieve.build}",
         build=sieve.build,
         notes=tuple(notes),
@@ -236,12 +239,12 @@ def _sample(header: vcf.Header, variants: VariantFilter, origin: str) -> str | N
     samples, chosen = header.samples, variants.sample
     if not samples:
         if chosen or variants.recessive:
-            raise InputError(f"{origin} has no genotypes. Leave out --sample and --recessive.")
+            raise InputError(f"{origin} has no genotypes. Leave out `sample=` and `recessive=`.")
         return None
     if chosen in samples or (not chosen and len(samples) == 1):
         return chosen or samples[0]
     problem = f"no sample {chosen!r}" if chosen else f"{len(samples):,} samples"
-    raise InputError(f"{origin} has {problem}. Choose with --sample from {listing(samples, 30)}.")
+    raise InputError(f"{origin} has {problem}. Choose with `sample=` from {listing(samples, 30)}.")
 
 
 def _build_shown(genes: Genes, header: vcf.Header, origin: str) -> str | None:

@@ -14,6 +14,7 @@ from genehunch.methods.base import Scorer
 from genehunch.methods.running import BATCH, checked_scores
 from genehunch.parallel import Workers
 from genehunch.query.model import Seeds
+from genehunch.ranking.calibration import Calibration
 from genehunch.ranking.listing import LEADING, Listing, as_query
 
 
@@ -25,6 +26,7 @@ class Batch:
     scorer: Scorer
     listing: Listing
     workers: Workers
+    calibration: Calibration
     notes: tuple[str, ...]
     provenance: Mapping[str, Any]
 
@@ -47,9 +49,8 @@ def _rank(shared: tuple[Scorer, Listing], chunk: Sequence[Seeds]) -> pl.DataFram
     scorer, listing = shared
     size = listing.evidence.size
     scores = checked_scores(scorer, [as_query(seeds, size) for seeds in chunk], size)
-    tables = list(map(listing.table, chunk, scores))
+    tables = [listing.listed(seeds, row).table for seeds, row in zip(chunk, scores, strict=True)]
     for seeds, table in zip(chunk, tables, strict=True):
-        table.drop_in_place("index")
         table.insert_column(
             len(LEADING), pl.Series("query", [seeds.name]).new_from_index(0, len(table))
         )

@@ -1,7 +1,8 @@
-"""From scores to a ranked table."""
+"""Adds the terms, and lists the candidates by their probability."""
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -12,16 +13,21 @@ from genehunch.errors import InputError
 from genehunch.knowledge.evidence import Evidence
 from genehunch.knowledge.layers import Floats, Indices, Mask
 from genehunch.methods.base import Query
-from genehunch.query.model import Seeds
+from genehunch.query.model import Candidates, Seeds
+from genehunch.query.request import STATUSES
+from genehunch.ranking.order import descending
+from genehunch.ranking.prior import KNOWN, Prior
+from genehunch.study.base import Term
 
 LEADING = ("rank", "gene", "entrez_id", "score", "known")
 _OURS = (
     *LEADING,
-    *("query", "name", "locus_rank", "seed", "match", "linked", "note"),
-    *("found_this_high", "p_value", "reasons"),
+    *("probability", "status", "log_odds", "query", "name", "locus", "locus_rank", "seed"),
+    *("match", "linked", "note", "p_value", "reasons"),
 )
 UNRANKED = "not ranked: the knowledge base holds no evidence for this kind of gene"
 NO_EVIDENCE = "no evidence in the layers used"
+_STATUSES = pl.Series(STATUSES)
 
 
 def as_query(seeds: Seeds, size: int) -> Query:
@@ -35,112 +41,131 @@ def as_query(seeds: Seeds, size: int) -> Query:
     return Query.of(index[usable], weight[usable], seeds.name)
 
 
-def descending(values: Floats) -> tuple[Indices, Floats]:
-    """The order from the highest value down, ties in index order, and the mean ranks along it."""
-    order = np.argsort(-values)
-    ordered = values[order]
-    edges = np.flatnonzero(np.r_[True, ordered[1:] != ordered[:-1], True][: len(order) + 1])
-    sizes = np.diff(edges)
-    if len(sizes) < len(order):
-        # Two quick sorts beat one stable sort severalfold.
-        order = np.sort(np.repeat(edges[:-1] << 32, sizes) | order) & 0xFFFFFFFF
-    return order, np.repeat((edges[:-1] + 1 + edges[1:]) / 2, sizes)
+@dataclass(frozen=True, eq=False)
+class Listed:
+    """One query's candidates, most likely first.
+
+    Attributes
+    ----------
+    indices
+        Each row's gene.
+    terms, log_odds, statuses
+        For every row of the gene table, listed or not. The terms add up to the log odds.
+    """
+
+    table: pl.DataFrame
+    indices: Indices
+    terms: Sequence[Term]
+    log_odds: Floats
+    statuses: Indices
 
 
 @dataclass(frozen=True, eq=False)
 class Listing:
-    """The candidates, ready to be ranked for any number of queries.
+    """The candidates and the study, ready to be ranked for any number of queries.
 
     Attributes
     ----------
     genes
         The gene table.
     candidates
-        `Candidates.table`, or None for every ranked gene.
+        None for every ranked gene.
     covered
         Which ranked genes the method has evidence for.
+    statuses
+        Those to list.
     """
 
     genes: pl.DataFrame
     evidence: Evidence
-    candidates: pl.DataFrame | None
+    candidates: Candidates | None
     covered: Mask
+    prior: Prior
+    studies: Sequence[Term]
+    statuses: Sequence[str]
 
-    def table(self, seeds: Seeds, scores: Floats) -> pl.DataFrame:
-        """Known genes first, then the rest by score, then unranked genes; with their `index`."""
-        count, members = self.genes.height, self._members
-        given = seeds.table["index"].to_numpy()
-        known = _spread(seeds.table["known"].to_numpy(), given, count)
-        values = np.r_[scores, np.full(count - len(scores), -np.inf, scores.dtype)]
-        merit = values
-        if "match" in seeds.table:
-            merit = _spread(seeds.table["match"].fill_null(0).to_numpy(), given, count)
-        first, others = members[known[members]], members[~known[members]]
-        (head, head_ranks), (tail, tail_ranks) = (
-            descending(merit[first]),
-            descending(values[others]),
+    def listed(self, seeds: Seeds, scores: Floats | None) -> Listed:
+        """Rank for one query. Without seeds, there are no `scores`."""
+        terms, statuses = (
+            (*self.prior.terms(seeds, scores), *self.studies),
+            self.prior.statuses(seeds),
         )
-        index = np.concatenate([first[head], others[tail]]).astype(np.uint32)
-        rows = pl.Series(index)
-        # Row 0 stands for a gene that is no seed.
-        seed_rows = pl.Series(
-            _spread(np.arange(1, len(given) + 1, dtype=np.uint32), given, count)[index]
-        )
-        about_seeds = pl.concat([seeds.table.clear(1), seeds.table], rechunk=True)
-        table = pl.DataFrame(
-            {
-                "rank": np.concatenate([head_ranks, tail_ranks + len(first)]),
-                "gene": self.genes["symbol"][rows],
-                "entrez_id": self.genes["entrez_id"][rows],
-                "score": values[index],
-                "known": known[index],
-                "seed": about_seeds["source"][seed_rows],
-                **({"match": about_seeds["match"][seed_rows]} if merit is not values else {}),
-                "linked": self._linked(seeds, index),
-                "note": self._notes[rows],
-                "index": index.view(np.int32),
-            }
-        )
-        if members[-1] >= len(scores):
-            ranked = pl.col("index") < len(scores)
-            table = table.with_columns(
-                pl.when(ranked | pl.col("known")).then("rank"), pl.when(ranked).then("score")
-            )
-        return table if self._carried is None else self._with_carried(table, self._carried)
-
-    def _linked(self, seeds: Seeds, index: Indices) -> pl.Series:
-        shared = self.evidence.published_with(as_query(seeds, self.evidence.size).genes)
-        if shared is None:
-            return pl.Series(dtype=pl.Boolean).clear(len(index))
-        return pl.Series(np.r_[shared, np.zeros(self.genes.height - len(shared), bool)][index])
-
-    @staticmethod
-    def _with_carried(table: pl.DataFrame, carried: pl.DataFrame) -> pl.DataFrame:
-        table = table.join(carried, "index", maintain_order="left_right")
-        if "locus" not in table:
-            return table
-        table = table.with_columns(locus_rank=pl.col("rank").rank().over("locus"))
-        front = [*LEADING, "locus", "locus_rank"]
-        return table.select(*front, pl.exclude(front))
+        log_odds = sum((term.values for term in terms[1:]), terms[0].values)
+        rows = np.flatnonzero(np.isin(STATUSES, self.statuses)[statuses[self.members]])
+        shares = _log_shares(log_odds[self.members[rows]], self._groups[rows])
+        order, ranks = descending(shares)
+        rows = rows[order]
+        index = self.members[rows]
+        at = pl.Series(index)
+        columns = {
+            "rank": ranks,
+            "gene": self.genes["symbol"][at],
+            "entrez_id": self.genes["entrez_id"][at],
+            "score": self._padded(pl.Series(np.empty(0) if scores is None else scores))[at],
+            "known": statuses[index] == KNOWN,
+            "probability": np.exp(shares[order]),
+            "status": _STATUSES[statuses[index]],
+            "log_odds": log_odds[index],
+            **self._by_locus(rows, ranks),
+            "seed": self._sources(seeds, index),
+            **{name: values[at] for term in terms for name, values in term.columns.items()},
+            "linked": self._linked(seeds)[at],
+            "note": self._notes[at],
+            **{name: values[rows] for name, values in self.own_columns.items()},
+        }
+        return Listed(pl.DataFrame(columns), index, terms, log_odds, statuses)
 
     @cached_property
-    def _members(self) -> Indices:
+    def members(self) -> Indices:
+        """The gene of each row, before any is ranked or left out."""
         if self.candidates is None:
-            return np.arange(self.evidence.size)
-        return np.unique(self.candidates["index"].to_numpy())
+            return np.arange(self.evidence.size, dtype=np.uint32)
+        return self.candidates.indices.cast(pl.UInt32).to_numpy()
 
     @cached_property
-    def _carried(self) -> pl.DataFrame | None:
-        if self.candidates is None or self.candidates.width == 1:
-            return None
+    def own_columns(self) -> dict[str, pl.Series]:
+        """The user's columns, renamed where a name is taken."""
         # Excel refuses a table whose headers differ only in case.
-        taken, names = set(_OURS), {}
-        for column in self.candidates.columns:
-            names[column] = column
-            while names[column].lower() in taken:
-                names[column] = f"input_{names[column]}"
-            taken.add(names[column].lower())
-        return self.candidates.rename(names)
+        taken = {*_OURS, *(name.lower() for term in self.studies for name in term.columns)}
+        columns = {}
+        for column in self.candidates.columns if self.candidates else ():
+            name = column.name
+            while name.lower() in taken:
+                name = f"input_{name}"
+            taken.add(name.lower())
+            columns[name] = column
+        return columns
+
+    @cached_property
+    def _groups(self) -> Indices:
+        """A number for each row's locus."""
+        if self.candidates is None or self.candidates.loci is None:
+            return np.zeros(len(self.members), np.uint32)
+        return self.candidates.loci.rank("dense").fill_null(0).to_numpy()
+
+    def _by_locus(self, rows: Indices, ranks: Floats) -> dict[str, pl.Series]:
+        if self.candidates is None or self.candidates.loci is None:
+            return {}
+        table = pl.DataFrame({"locus": self.candidates.loci[rows], "rank": ranks})
+        return table.select("locus", locus_rank=pl.col("rank").rank().over("locus")).to_dict()
+
+    def _sources(self, seeds: Seeds, index: Indices) -> pl.Series:
+        rows = np.zeros(self.genes.height, np.uint32)  # Row 0 stands for a gene that is no seed.
+        rows[seeds.table["index"].to_numpy()] = np.arange(1, seeds.table.height + 1)
+        sources = seeds.table["source"]
+        return pl.concat([sources.clear(1), sources], rechunk=True)[rows[index]]
+
+    def _linked(self, seeds: Seeds) -> pl.Series:
+        size = self.evidence.size
+        shared = (
+            self.evidence.published_with(as_query(seeds, size).genes) if len(seeds.table) else None
+        )
+        if shared is None:
+            return pl.Series(dtype=pl.Boolean).clear(self.genes.height)
+        return pl.Series(np.r_[shared, np.zeros(self.genes.height - size, bool)])
+
+    def _padded(self, values: pl.Series) -> pl.Series:
+        return values.extend_constant(None, self.genes.height - len(values)).rechunk()
 
     @cached_property
     def _notes(self) -> pl.Series:
@@ -148,8 +173,12 @@ class Listing:
         return pl.Series([None, NO_EVIDENCE, UNRANKED]).gather(np.r_[~self.covered, unranked])
 
 
-def _spread(values: np.ndarray, genes: Indices, count: int) -> np.ndarray:
-    """Some genes' values, as one for every gene."""
-    full = np.zeros(count, values.dtype)
-    full[genes] = values
-    return full
+def _log_shares(log_odds: Floats, groups: Indices) -> Floats:
+    """The log of each row's share of its group's odds."""
+    if not groups.any():
+        shifted = log_odds - log_odds.max(initial=-np.inf)
+        return shifted - np.log(max(np.exp(shifted).sum(), 1))
+    highest = np.full(groups.max() + 1, -np.inf)
+    np.maximum.at(highest, groups, log_odds)
+    shifted = log_odds - highest[groups]
+    return shifted - np.log(np.bincount(groups, np.exp(shifted))[groups])

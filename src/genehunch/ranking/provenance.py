@@ -1,11 +1,14 @@
 """What a result records about how it was made."""
 
+import hashlib
+from collections.abc import Sequence
 from typing import Any
 
 from genehunch.knowledge.base import Knowledge
 from genehunch.knowledge.layers import fingerprint
 from genehunch.methods import registry
 from genehunch.methods.base import Method
+from genehunch.study.base import Term
 from genehunch.version import __version__
 
 
@@ -27,6 +30,11 @@ def of_method(method: Method) -> dict[str, Any]:
     options = {key: _plain(value) for key, value in registry.options_of(method).items()}
     weights = {"weights_checksum": checksum} if (checksum := method.checksum()) else {}
     return {"method": method.name, "options": options} | weights
+
+
+def of_terms(terms: Sequence[Term]) -> dict[str, str]:
+    """A checksum of each term's values."""
+    return {term.name: hashlib.sha256(term.values.tobytes()).hexdigest() for term in terms}
 
 
 def _plain(value: object) -> object:

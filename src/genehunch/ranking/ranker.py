@@ -9,73 +9,102 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from genehunch.errors import listing
+from genehunch.errors import InputError, listing
 from genehunch.knowledge.base import Knowledge
-from genehunch.knowledge.layers import LITERATURE, Layer, Mask
+from genehunch.knowledge.layers import Floats, Indices
+from genehunch.methods import registry
 from genehunch.methods.base import RELATED, Explainer, Method, Query, Scorer, SelfChecker
 from genehunch.methods.running import checked_scores, fit
 from genehunch.parallel import Workers
+from genehunch.query.candidates import resolve_candidates
+from genehunch.query.known import resolve_known
 from genehunch.query.model import Candidates, Seeds
-from genehunch.ranking import confidence, provenance, reasons, significance, trust
+from genehunch.query.request import Request
+from genehunch.ranking import calibration, provenance, reasons, significance, trust
 from genehunch.ranking.batch import Batch
-from genehunch.ranking.listing import Listing, as_query
+from genehunch.ranking.calibration import Calibration
+from genehunch.ranking.listing import Listed, Listing, as_query
+from genehunch.ranking.prior import KNOWN, Prior
 from genehunch.ranking.result import Ranking
+from genehunch.study.base import Term
 
 EXPLAINED = 20
-"""How many new candidates get their reasons in the table."""
+"""How many candidates that are not known get their reasons in the table."""
+FEW_SEEDS = 2
 
 
 @dataclass(frozen=True, eq=False)
 class Ranker:
-    """A method on a knowledge base, and the candidates to rank: by default, the whole genome.
+    """A request on a knowledge base, with all of it read that does not depend on the seeds.
 
-    With `reuse`, the knowledge base keeps its latest fit for the next query. That is safe only
-    for a method whose options name no file and never change.
+    Attributes
+    ----------
+    stock
+        The method's name if it has its default options. These name no file and never change, so
+        the knowledge base may keep its latest fit for the next query.
     """
 
+    request: Request
     knowledge: Knowledge
     method: Method
-    candidates: Candidates | None = None
-    seed: int = 0
-    reuse: bool = False
+    stock: str | None
+    candidates: Candidates | None
+    studies: Sequence[Term]
 
-    def one(self, seeds: Seeds, permutations: int = 0) -> Ranking:
-        """Rank for one query, with reasons and the trust check where the method allows."""
-        knowledge, evidence = self.knowledge, self.knowledge.evidence
-        query = as_query(seeds, evidence.size)
-        scorer = self._fit()
-        scores = checked_scores(scorer, [query], evidence.size)[0]
-        listed = self._listing(scorer)
-        table = listed.table(seeds, scores)
-        new = table.filter(~pl.col("known") & pl.col("score").is_not_null())
-        new = new.unique("index", keep="first", maintain_order=True)
-        top = new["index"].to_numpy()[:EXPLAINED]
-        credit = scorer.credit(query, top) if isinstance(scorer, Explainer) and len(top) else None
-        extras = self._judged(scorer, query, new, permutations=permutations)
-        if credit:
-            words = reasons.summaries(credit, knowledge.genes.table["symbol"][query.genes])
-            extras = extras.with_columns(
-                reasons=pl.Series(words).extend_constant(None, len(new) - len(top))
-            )
-        table = table.join(extras, "index", "left", maintain_order="left")
-        table = table.with_columns(name=knowledge.genes.table["name"][table["index"]])
-        notes = (
-            *self._notes(seeds.notes),
-            *self._gaps(listed.covered, query, (new["score"] == scores.min())),
+    @classmethod
+    def of(cls, request: Request, knowledge: Knowledge) -> Ranker:
+        tuning, suspects = request.tuning, request.suspects
+        method = registry.create(request.scoring.method, tuning.settings, device=tuning.device)
+        candidates = resolve_candidates(
+            knowledge,
+            suspects.candidates,
+            regions=suspects.region,
+            build=suspects.build,
+            variants=suspects.variants,
         )
-        if credit and RELATED in credit.layers and len(query.genes) <= confidence.FEW_SEEDS:
-            notes += ("With so few seeds, the genes of related diseases were drawn on as well.",)
-        asked = {"query": seeds.title, "permutations": permutations, "notes": list(notes)}
+        studies = [term for study in request.studies for term in study.terms(knowledge)]
+        stock = method.name if registry.is_stock(method) else None
+        return cls(request, knowledge, method.located(knowledge.folder), stock, candidates, studies)
+
+    def one(self) -> Ranking:
+        """Rank for what is known, with reasons and the trust check where the method allows."""
+        knowledge, size = self.knowledge, self.knowledge.genes.size
+        seeds = resolve_known(knowledge, self.request.known, build=self.request.suspects.build)
+        query, scorer, scores = Query.of([]), None, None
+        if len(seeds.table):
+            query, scorer = as_query(seeds, size), self._fit()
+            scores = checked_scores(scorer, [query], size)[0]
+        elif not self.studies and not (self.candidates and self.candidates.with_variants):
+            raise InputError(
+                " ".join(seeds.notes or ["There is nothing to rank by."])
+                + " Give `disease=`, `seeds=` or `phenotypes=`, or what your study shows, such as "
+                "`scores=`."
+            )
+        rows = self._listing(scorer)
+        listed = rows.listed(seeds, scores)
+        notes = [*self._notes(seeds.notes), *self._left_out(rows, listed)]
+        top = pl.Series(listed.indices[listed.statuses[listed.indices] != KNOWN])
+        extras = {"reasons": self._reasons(scorer, query, top.unique(maintain_order=True), notes)}
+        if scorer is not None and scores is not None:
+            notes += self._gaps(rows, query, scores, top.unique().to_numpy())
+        if permutations := self.request.significance.permutations:
+            extras = {"p_value": self._p_values(scorer, query, listed, permutations)} | extras
+        extras["name"] = knowledge.genes.table["name"]
+        checked = trust.check(knowledge, scorer, query) if isinstance(scorer, SelfChecker) else None
+        calibrated = Calibration((*self._departures, *calibration.of_query(seeds, checked)))
+        asked = {"query": seeds.title, "permutations": permutations}
         return Ranking(
-            table=table.drop("index"),
-            indices=table["index"],
+            table=listed.table.with_columns(**{k: v[listed.indices] for k, v in extras.items()}),
+            indices=pl.Series("index", listed.indices, pl.Int32),
+            own_columns=tuple(rows.own_columns),
+            listed=listed,
+            studies=self.studies,
             seeds=seeds,
             candidates=self.candidates,
-            trust=trust.check(knowledge, scorer, query)
-            if isinstance(scorer, SelfChecker)
-            else None,
-            notes=notes,
-            provenance=self._provenance | asked,
+            trust=checked,
+            calibration=calibrated,
+            notes=tuple(notes),
+            provenance=self._provenance(calibrated, notes) | asked,
             knowledge=knowledge,
             method=self.method,
             scorer=scorer,
@@ -85,68 +114,106 @@ class Ranker:
 
     def many(self, queries: Sequence[Seeds], workers: Workers, notes: Sequence[str]) -> Batch:
         """Rank for each query, as the result is read."""
-        size = self.knowledge.evidence.size
         for seeds in queries:
-            as_query(seeds, size)  # Fail now, rather than halfway through a file.
-        said, scorer = self._notes(notes), self._fit()
-        record = self._provenance | {"notes": list(said)}
-        return Batch(queries, scorer, self._listing(scorer), workers, said, record)
+            as_query(seeds, self.knowledge.genes.size)  # Fail now, not halfway through a file.
+        said, calibrated, scorer = self._notes(notes), Calibration(self._departures), self._fit()
+        record = self._provenance(calibrated, said)
+        return Batch(queries, scorer, self._listing(scorer), workers, calibrated, said, record)
 
-    def _judged(
-        self, scorer: Scorer, query: Query, new: pl.DataFrame, *, permutations: int
-    ) -> pl.DataFrame:
-        """How sure, for the new candidates in rank order."""
-        index = new["index"].to_numpy()
-        extras = new.select("index")
-        places = new["score"].rank(descending=True).to_numpy()
-        shares = confidence.found_this_high(self.method.name, len(query.genes), places)
-        # The record is of human genes with their literature, and says nothing of other data.
-        if shares is not None and self.knowledge.evidence.of(Layer, LITERATURE):
-            extras = extras.with_columns(found_this_high=shares.round(3))
-        if permutations:
-            rng, evidence = np.random.default_rng(self.seed), self.knowledge.evidence
-            chances = significance.p_values(
-                scorer, evidence, query, permutations=permutations, rng=rng
-            )
-            extras = extras.with_columns(p_value=pl.Series(chances[index], nan_to_null=True))
-        return extras
+    def _reasons(
+        self, scorer: Scorer | None, query: Query, genes: pl.Series, notes: list[str]
+    ) -> pl.Series:
+        """A few words for the first of `genes`, as a column of the gene table."""
+        top, table = genes.head(EXPLAINED).to_numpy(), self.knowledge.genes.table
+        scored, likenesses = top[top < self.knowledge.genes.size], {}
+        if isinstance(scorer, Explainer) and len(scored):
+            credit = scorer.credit(query, scored)
+            words = reasons.summaries(credit, table["symbol"][query.genes])
+            likenesses = dict(zip(scored.tolist(), words, strict=True))
+            if RELATED in credit.layers and len(query.genes) <= FEW_SEEDS:
+                notes.append(
+                    "With so few seeds, the genes of related diseases were drawn on as well."
+                )
+        said = [reasons.in_short(g, self.studies, likenesses.get(g)) for g in top.tolist()]
+        column = pl.Series(dtype=pl.String).clear(table.height)
+        return column.scatter(top, pl.Series(said, dtype=pl.String))
 
-    def _gaps(self, covered: Mask, query: Query, last: pl.Series) -> list[str]:
+    def _p_values(
+        self, scorer: Scorer | None, query: Query, listed: Listed, permutations: int
+    ) -> pl.Series:
+        if scorer is None:
+            raise InputError("`permutations=` tests likeness to the seeds, and there are none.")
+        rng, evidence = np.random.default_rng(self.request.tuning.seed), self.knowledge.evidence
+        chances = np.full(len(listed.statuses), np.nan)
+        chances[: evidence.size] = significance.p_values(
+            scorer, evidence, query, permutations=permutations, rng=rng
+        )
+        return pl.Series(np.where(listed.statuses == KNOWN, np.nan, chances), nan_to_null=True)
+
+    def _left_out(self, rows: Listing, listed: Listed) -> list[str]:
+        """Refuse an empty list, and name the known genes that the status filter removed."""
+        kept = " or ".join(rows.statuses)
+        if listed.table.is_empty():
+            raise InputError(f"No candidate has the status {kept}. Change or drop `status=`.")
+        known = np.unique(rows.members[listed.statuses[rows.members] == KNOWN])
+        if "known" in rows.statuses or not len(known):
+            return []
+        best = known[np.argsort(-listed.log_odds[known], kind="stable")]
+        names = listing(self.knowledge.genes.table["symbol"][best], 25)
+        return [f"Only {kept} genes are listed, which leaves out these known ones: {names}."]
+
+    def _gaps(self, rows: Listing, query: Query, scores: Floats, others: Indices) -> list[str]:
         """Notes on seeds and candidates that the method could do nothing with."""
         if not self.method.needs.seeds:
             return []
-        notes = []
-        if len(bare := query.genes[~covered[query.genes]]):
+        notes, others = [], others[others < len(scores)]
+        if len(bare := query.genes[~rows.covered[query.genes]]):
             names = listing(self.knowledge.genes.table["symbol"][bare])
             notes.append(f"These seeds lend no signal, for want of evidence: {names}.")
-        if last.sum() > max(1, len(last) / 20):
+        if (last := np.count_nonzero(scores[others] == scores.min())) > max(1, len(others) / 20):
             notes.append(
-                f"{last.sum():,} candidates tie for last: no evidence links them to the seeds."
+                f"{last:,} candidates tie for the last score: no evidence links them to the seeds."
             )
         return notes
 
     def _notes(self, on_seeds: Sequence[str]) -> tuple[str, ...]:
         on_candidates = self.candidates.notes if self.candidates else ()
-        return (*self.knowledge.notes, *on_seeds, *on_candidates)
+        on_studies = (note for term in self.studies for note in (term.method, *term.notes) if note)
+        return (*self.knowledge.notes, *on_seeds, *on_candidates, *on_studies)
 
     def _fit(self) -> Scorer:
-        knowledge, method = self.knowledge, self.method
-        latest: dict[object, Scorer] = knowledge.cached("latest fit", dict) if self.reuse else {}
-        key = (method.name, method.checksum(), self.seed)
-        if (scorer := latest.get(key)) is None:
-            scorer = fit(method, knowledge.evidence, lambda: knowledge.associations, seed=self.seed)
-            latest.clear()
-            latest[key] = scorer
-        return scorer
+        knowledge, method, seed = self.knowledge, self.method, self.request.tuning.seed
 
-    def _listing(self, scorer: Scorer) -> Listing:
-        # Asking the scorer first spares loading layers that it does not use.
-        evidence = self.knowledge.evidence
-        covered = scorer.covered if hasattr(scorer, "covered") else evidence.covered
-        table = self.candidates.table if self.candidates else None
-        return Listing(self.knowledge.genes.table, evidence, table, covered)
+        def make() -> Scorer:
+            return fit(method, knowledge.evidence, lambda: knowledge.associations, seed=seed)
+
+        if self.stock is None:
+            return make()
+        return knowledge.latest("fit", (self.stock, method.checksum(), seed), make)
+
+    def _listing(self, scorer: Scorer | None) -> Listing:
+        knowledge, evidence = self.knowledge, self.knowledge.evidence
+        if scorer is None:
+            # Without seeds, genes differ only in status, as they do for a random order.
+            name, covered = "random", np.ones(evidence.size, bool)
+        else:
+            # Asking the scorer first spares loading layers that it does not use.
+            name = self.method.name
+            covered = scorer.covered if hasattr(scorer, "covered") else evidence.covered
+        prior = Prior.of(name, knowledge.disease_genes, evidence.size)
+        statuses = self.request.suspects.statuses
+        genes = knowledge.genes.table
+        return Listing(genes, evidence, self.candidates, covered, prior, self.studies, statuses)
 
     @property
-    def _provenance(self) -> dict[str, Any]:
+    def _departures(self) -> tuple[str, ...]:
+        found = calibration.of_setup(self.knowledge, self.stock, self.candidates, self.studies)
+        return tuple(found)
+
+    def _provenance(self, calibrated: Calibration, notes: Sequence[str]) -> dict[str, Any]:
         record = provenance.of_data(self.knowledge) | provenance.of_method(self.method)
-        return record | {"seed": self.seed} | ({"build": c.build} if (c := self.candidates) else {})
+        record |= {"seed": self.request.tuning.seed, "status": list(self.request.suspects.statuses)}
+        record |= {"build": self.candidates.build} if self.candidates else {}
+        record |= {"study_checksums": provenance.of_terms(self.studies)}
+        record |= {"calibrated": calibrated.calibrated, "calibration": calibrated.sentence}
+        return record | {"notes": list(notes)}

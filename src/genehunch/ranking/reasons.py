@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,8 +13,11 @@ from genehunch.knowledge.base import Knowledge
 from genehunch.knowledge.layers import Floats
 from genehunch.methods.base import RELATED, Credit, Query
 from genehunch.ranking.facts import facts, shared_diseases
+from genehunch.study.base import Term
 
 _NAMED = 3
+_TELLING = 0.7
+"""Log odds from which a term is a reason: it doubles the odds."""
 _TEXT = pl.String()
 _EVIDENCE = {
     "layer": _TEXT,
@@ -31,6 +35,12 @@ class Explanation:
 
     Attributes
     ----------
+    rank, probability
+        In the list, or in its best locus. None for a gene that is not listed.
+    score
+        The method's own. None for a gene that is not ranked, and without seeds.
+    terms
+        Each `term`, its `log_odds` and the `facts` behind it. They add up to `log_odds`.
     layers, seeds
         `layer` or `seed`, with the `contribution` that the score would lose without it, largest
         first. Empty for a method that cannot account for its scores.
@@ -41,18 +51,38 @@ class Explanation:
 
     gene: str
     rank: float | None
-    score: float
+    probability: float | None
+    status: str
+    log_odds: float
+    score: float | None
     summary: str
+    terms: pl.DataFrame
     layers: pl.DataFrame
     seeds: pl.DataFrame
     evidence: pl.DataFrame
 
     def __repr__(self) -> str:
-        return f"{self.gene}: {self.summary}\n{self.layers}\n{self.seeds}\n{self.evidence}"
+        return "\n".join(map(str, [f"{self.gene}: {self.summary}", *self._tables]))
 
     def _repr_html_(self) -> str:
-        head = pl.DataFrame({"gene": self.gene, "rank": self.rank, "score": self.score})
-        return "".join(t._repr_html_() for t in (head, self.layers, self.seeds, self.evidence))
+        head = {key: getattr(self, key) for key in ("gene", "rank", "probability", "status")}
+        return "".join(table._repr_html_() for table in (pl.DataFrame(head), *self._tables))
+
+    @property
+    def _tables(self) -> tuple[pl.DataFrame, ...]:
+        return self.terms, self.layers, self.seeds, self.evidence
+
+
+def in_short(gene: int, studies: Sequence[Term], likeness: str | None) -> str | None:
+    """What the study shows of a gene, where that matters, and then the method's summary."""
+    shown = [term.facts(gene) or term.name for term in studies if term.values[gene] >= _TELLING]
+    return "; ".join(filter(None, [*shown, likeness])) or None
+
+
+def terms_table(terms: Sequence[Term], gene: int) -> pl.DataFrame:
+    """One gene's terms, with their facts."""
+    rows = [(term.name, float(term.values[gene]), term.facts(gene)) for term in terms]
+    return pl.DataFrame(rows, {"term": _TEXT, "log_odds": pl.Float64, "facts": _TEXT}, orient="row")
 
 
 def summaries(credit: Credit, seeds: pl.Series) -> list[str]:
@@ -86,7 +116,9 @@ def evidence_table(knowledge: Knowledge, query: Query, gene: int, order: list[st
     """The gene's facts, with the layers in `order` first."""
     symbols = knowledge.genes.table["symbol"]
     place = {name: number for number, name in enumerate(order)}
-    found = list(facts(knowledge.evidence, gene, query.genes))
+    found = (
+        list(facts(knowledge.evidence, gene, query.genes)) if gene < knowledge.genes.size else []
+    )
     found += shared_diseases(knowledge, gene, query) if RELATED in place else ()
     found.sort(key=lambda fact: place.get(fact.layer, 0))
     rows = [(*fact[:4], symbols[fact.seeds].to_list(), fact.url) for fact in found]

@@ -15,80 +15,119 @@ from genehunch.knowledge.layers import Floats
 from genehunch.methods.base import Explainer, Method, Query, Scorer
 from genehunch.query.genes import resolve_seeds
 from genehunch.query.model import Candidates, Seeds
+from genehunch.query.request import STATUSES
 from genehunch.ranking import reasons
+from genehunch.ranking.calibration import Calibration
+from genehunch.ranking.listing import Listed
 from genehunch.ranking.reasons import Explanation
 from genehunch.ranking.trust import Trust
+from genehunch.study.base import Term
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
 class Ranking:
-    """Which genes to test first, why, and how far to trust that.
+    """Which genes to test first, why, and how likely each is.
 
     Attributes
     ----------
     table
-        `rank`, `gene`, `entrez_id`, `score` and `known`, then further columns.
+        `rank`, `gene`, `entrez_id`, `score`, `known`, `probability`, `status` and `log_odds`,
+        then further columns.
     indices
         The gene index of each row of `table`.
+    own_columns
+        The columns of `table` that came with the candidates.
+    listed, studies
+        Every gene's terms, and those of them that the user's study gave.
     candidates
         None for the whole genome.
     trust
         None for a method that cannot check itself.
+    calibration
+        Whether the probabilities were calibrated for this setup.
     notes
         What the user should know about how the query was read.
     provenance
         The package version, the data's checksum, the method, its options and the random seed.
-    scores
-        Of every ranked gene, by index.
+    scorer, scores
+        The fitted method, and its score of every ranked gene by index. None without seeds.
     """
 
     table: pl.DataFrame
     indices: pl.Series
+    own_columns: tuple[str, ...]
+    listed: Listed
+    studies: Sequence[Term]
     seeds: Seeds
     candidates: Candidates | None
     trust: Trust | None
+    calibration: Calibration
     notes: tuple[str, ...]
     provenance: Mapping[str, Any]
     knowledge: Knowledge
     method: Method
-    scorer: Scorer
+    scorer: Scorer | None
     query: Query
-    scores: Floats
+    scores: Floats | None
 
     def explain(self, gene: str | int) -> Explanation:
         """The case for one gene, by any of its names. It need not be a candidate."""
         found = resolve_seeds(self.knowledge.genes, [str(gene)]).table["index"]
-        if len(found) != 1 or found[0] >= len(self.scores):
-            raise InputError(f"{gene} is not one ranked gene, so it has no score to explain.")
+        if len(found) != 1:
+            raise InputError(f"{gene} is not one gene. Ask for one at a time.")
         return self.explanations(found.to_list())[0]
 
     def explanations(self, genes: Sequence[int]) -> list[Explanation]:
-        """The cases for ranked genes, by index."""
-        symbols = self.knowledge.genes.table["symbol"]
+        """The cases for genes, by index."""
+        symbols, listed = self.knowledge.genes.table["symbol"], self.listed
+        scores = np.empty(0) if self.scores is None else self.scores
+        scored = [gene for gene in genes if gene < len(scores)]
         seeds, credit = symbols[self.query.genes], None
-        summaries = [f"{self.method.name} does not break its scores down"] * len(genes)
-        if genes and isinstance(self.scorer, Explainer):
-            credit = self.scorer.credit(self.query, np.array(genes))
-            summaries = reasons.summaries(credit, seeds)
+        likenesses = [f"{self.method.name} does not break its scores down"] * len(scored)
+        if scored and isinstance(self.scorer, Explainer):
+            credit = self.scorer.credit(self.query, np.array(scored))
+            likenesses = reasons.summaries(credit, seeds)
         explanations = []
-        for row, (gene, summary) in enumerate(zip(genes, summaries, strict=True)):
-            by_layer, by_seed = reasons.contributions(credit, row, seeds)
+        for gene in genes:
+            row = scored.index(gene) if gene in scored else None
+            by_layer, by_seed = reasons.contributions(
+                None if row is None else credit, row or 0, seeds
+            )
+            places = self.table["rank", "probability"].filter(self.indices == gene)
+            rank, probability = places.row(0) if len(places) else (None, None)
+            summary = reasons.in_short(gene, self.studies, None if row is None else likenesses[row])
             order = by_layer["layer"].to_list()
-            facts = reasons.evidence_table(self.knowledge, self.query, gene, order)
-            ranks = self.table["rank"].filter(self.indices == gene)
-            rank, score = ranks[0] if len(ranks) else None, float(self.scores[gene])
             explanations.append(
-                Explanation(symbols[gene], rank, score, summary, by_layer, by_seed, facts)
+                Explanation(
+                    gene=symbols[gene],
+                    rank=rank,
+                    probability=probability,
+                    status=STATUSES[listed.statuses[gene]],
+                    log_odds=float(listed.log_odds[gene]),
+                    score=None if row is None else float(scores[gene]),
+                    summary=summary or "nothing speaks for it",
+                    terms=reasons.terms_table(listed.terms, gene),
+                    layers=by_layer,
+                    seeds=by_seed,
+                    evidence=reasons.evidence_table(self.knowledge, self.query, gene, order),
+                )
             )
         return explanations
 
+    @property
+    def verdicts(self) -> list[str]:
+        """How far to trust the ranking, and its probabilities."""
+        return [each.sentence for each in (self.trust, self.calibration) if each]
+
     def __repr__(self) -> str:
-        trust = f"\n{self.trust.sentence}" if self.trust else ""
-        return f"{self.seeds.title}, ranked by {self.method.name}{trust}\n{self.table}"
+        return "\n".join([self._heading, *self.verdicts, str(self.table)])
 
     def _repr_html_(self) -> str:
         from html import escape
 
-        lines = [f"{self.seeds.title}, ranked by {self.method.name}", *self.notes]
-        lines += [self.trust.sentence] if self.trust else []
+        lines = [self._heading, *self.notes, *self.verdicts]
         return "".join(f"<p>{escape(line)}</p>" for line in lines) + self.table._repr_html_()
+
+    @property
+    def _heading(self) -> str:
+        return self.seeds.title + (f", ranked by {self.method.name}" if self.scorer else "")

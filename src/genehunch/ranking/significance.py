@@ -22,7 +22,7 @@ def p_values(
     Draws in which the gene is itself a seed do not count for it.
     """
     if not 0 < permutations <= MOST:
-        raise InputError(f"--permutations is between 1 and {MOST:,}, not {permutations:,}.")
+        raise InputError(f"`permutations=` is between 1 and {MOST:,}, not {permutations:,}.")
     observed = _places(checked_scores(scorer, [query], evidence.size)[0], query.genes)
     near = equals(evidence, query.genes)
     as_high, draws = np.ones(evidence.size), np.ones(evidence.size)

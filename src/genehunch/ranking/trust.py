@@ -10,9 +10,9 @@ import polars as pl
 
 from genehunch.errors import listing
 from genehunch.knowledge.base import Knowledge
-from genehunch.knowledge.layers import Floats
 from genehunch.methods.base import Query, SelfChecker
 from genehunch.ranking.equals import equals, study_effort
+from genehunch.ranking.order import ranks_among
 
 FEWEST = 3
 LEVEL = 0.01
@@ -51,8 +51,8 @@ def check(knowledge: Knowledge, scorer: SelfChecker, query: Query) -> Trust:
     left_out = scores[query.genes]
     others = np.ones(len(scores), bool)
     others[query.genes] = False
-    ranks = _ranks(left_out, scores[others])
-    baseline = _ranks(studied[query.genes], studied[others])
+    ranks = ranks_among(left_out, scores[others])
+    baseline = ranks_among(studied[query.genes], studied[others])
     near = equals(knowledge.evidence, query.genes)
     rivals = others[near] & (np.diff(near, prepend=-1) != 0)
     beaten = (rivals & (scores[near] >= left_out[:, None])).sum(axis=1)
@@ -79,9 +79,3 @@ def check(knowledge: Knowledge, scorer: SelfChecker, query: Query) -> Trust:
     misfits = table.filter(~pl.col("fits"))["gene"].reverse()
     odd = f"; not fitting the rest: {listing(misfits)}" if len(misfits) else ""
     return Trust("pass", f"The seeds support this ranking: {figures}{odd}.", table, p_value)
-
-
-def _ranks(values: Floats, rivals: Floats) -> Floats:
-    ordered = np.sort(rivals)
-    below = np.searchsorted(ordered, values, "left") + np.searchsorted(ordered, values, "right")
-    return 1 + len(ordered) - below / 2

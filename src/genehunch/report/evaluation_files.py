@@ -20,13 +20,12 @@ def write_evaluation(result: Evaluation, folder: Path, sources: Sequence[Source]
     from genehunch.report import evaluation_html, evaluation_plots, figures
 
     tested = dict.fromkeys([result.headline, "auc", "mrr", *(f"auc_at_{k}" for k in THRESHOLDS)])
-    pairs = [result.pairs(metric) for metric in tested]
     tables = {
         RANKS: result.ranks,
         "summary.tsv": result.summary,
         "by-query.tsv": result.by_query,
         "intervals.tsv": result.intervals(),
-        "pairs.tsv": pl.concat(pairs),
+        "pairs.tsv": pl.concat(map(result.pairs, tested)),
         "friedman.tsv": pl.concat(map(result.friedman, tested)),
     }
     (folder / RECORD).unlink(missing_ok=True)
@@ -36,6 +35,6 @@ def write_evaluation(result: Evaluation, folder: Path, sources: Sequence[Source]
         figures.save(plot(result), folder / f"{name}.png", folder / f"{name}.svg")
     plots = {name: (folder / f"{name}.svg").read_bytes() for name in evaluation_plots.PLOTS}
     with replacing(folder / "report.html") as draft:
-        draft.write_bytes(evaluation_html.report(result, plots, pairs=pairs[0], sources=sources))
+        draft.write_bytes(evaluation_html.report(result, plots, sources))
     record = {"among": result.among, "notes": result.notes, "provenance": result.provenance}
     write_json(record, folder / RECORD)

@@ -16,14 +16,8 @@ from genehunch.report.templating import Column, data_address, document
 _STRATA = {"Published with a seed": pl.col("linked"), "Not yet linked": ~pl.col("linked")}
 
 
-def report(
-    result: Evaluation,
-    plots: Mapping[str, bytes],
-    *,
-    pairs: pl.DataFrame,
-    sources: Sequence[Source],
-) -> bytes:
-    """The report's contents, given the SVG plots by name and the tests of the headline metric."""
+def report(result: Evaluation, plots: Mapping[str, bytes], sources: Sequence[Source]) -> bytes:
+    """The report's contents, given the SVG plots by name."""
     headline = result.headline
     metrics = [name for name in result.leading if name in result.by_query]
     summary = result.summary.sort(headline, descending=True, maintain_order=True)
@@ -41,7 +35,7 @@ def report(
             if part.ranks.height
         },
         "plots": {name: data_address(svg, "image/svg+xml") for name, svg in plots.items()},
-        "pairs": _pairs(pairs),
+        "pairs": _pairs(result.pairs()),
         "diseases": _diseases(result, summary["method"]),
         "methods": wording.evaluation_methods(result, sources),
         "sources": sources,

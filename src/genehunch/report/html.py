@@ -25,8 +25,8 @@ def write_ranking(ranking: Ranking, path: Path) -> None:
 
 def report(ranking: Ranking) -> bytes:
     """The report's contents."""
-    scored = view.scored(ranking)
-    known, new = (scored.filter(known=flag)["index"].to_list() for flag in (True, False))
+    listed = view.distinct(ranking)
+    known, new = (listed.filter(known=flag)["index"].to_list() for flag in (True, False))
     network, values = subnetwork(ranking), view.overview(ranking)
     drawn = network.nodes["id"].to_list()
     genes = dict.fromkeys([*known[:EXPLAINED_KNOWN], *new[:EXPLAINED], *drawn])

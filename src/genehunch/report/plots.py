@@ -50,7 +50,7 @@ def locus(ranking: Ranking) -> Figure:
         len(parts), squeeze=False, gridspec_kw=edges | {"hspace": _GAP / _HEIGHT}
     )
     for axes, panel in zip(grid[:, 0], parts, strict=True):
-        _draw(axes, panel, len(ranking.scores))
+        _draw(axes, panel, ranking.knowledge.genes.size)
     keys = {"Known gene": ("D", ORANGE), "Top candidate": ("o", BLUE), "Other": (".", _GREYS[0])}
     marks = [Line2D([], [], ls="", marker=shape, c=colour, ms=5) for shape, colour in keys.values()]
     grid[0, 0].legend(

@@ -8,6 +8,8 @@ import numpy as np
 import polars as pl
 
 from genehunch.knowledge.genes import BUILDS
+from genehunch.ranking.order import mean_ranks
+from genehunch.ranking.prior import KNOWN
 from genehunch.ranking.result import Ranking
 
 MOST_PANELS = 6
@@ -38,7 +40,7 @@ class Panel:
 def has_positions(ranking: Ranking) -> bool:
     """Whether there is anything to lay out."""
     placed = ranking.knowledge.genes.positions(_build(ranking))["start"].is_not_null()
-    return placed[ranking.indices.filter(ranking.table["rank"].is_not_null())].any()
+    return placed[ranking.indices].any()
 
 
 def panels(ranking: Ranking) -> list[Panel]:
@@ -60,15 +62,14 @@ def _build(ranking: Ranking) -> str:
 
 
 def _placed(ranking: Ranking) -> pl.DataFrame:
-    table, scores, seeds = ranking.table, ranking.scores, ranking.seeds.table
-    known = seeds.filter(pl.col("known") & (pl.col("index") < len(scores)))["index"].to_numpy()
-    rivals = np.sort(np.delete(scores, known))
-    own = table["score"].to_numpy()
-    below = np.searchsorted(rivals, own, "left") + np.searchsorted(rivals, own, "right")
+    table, listed = ranking.table, ranking.listed
+    others = np.flatnonzero(listed.statuses != KNOWN)
+    ranks = np.zeros(len(listed.statuses))
+    ranks[others] = mean_ranks(listed.log_odds[others]).clip(max=ranking.knowledge.genes.size)
     return (
         ranking.knowledge.genes.positions(_build(ranking))[ranking.indices]
-        .with_columns(table["gene"], table["known"], genome_rank=len(rivals) - (below - 1) / 2)
-        .filter(table["rank"].is_not_null() & ranking.indices.is_first_distinct())
+        .with_columns(table["gene"], table["known"], genome_rank=ranks[listed.indices])
+        .filter(ranking.indices.is_first_distinct())
         .drop_nulls("start")
         .with_columns(x=(pl.col("start") / 2 + pl.col("end") / 2) / _MEGABASE)
     )

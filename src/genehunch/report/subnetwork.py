@@ -28,8 +28,8 @@ class Subnetwork:
     Attributes
     ----------
     nodes
-        `id` (the gene's index), `name`, `role` (seed or candidate), `known`, `entrez_id`, `rank`
-        and `score`.
+        `id` (the gene's index), `name`, `role` (seed or candidate), `known`, `entrez_id`, `score`,
+        `rank` and `probability`.
     edges
         `source`, `target` and `interaction`. A `link` is in the network `layers`, with their
         highest `weight`. `support` joins a candidate to the seed that adds most to its score,
@@ -79,7 +79,9 @@ def subnetwork(ranking: Ranking) -> Subnetwork:
     """The best candidates that are not seeds, and the seeds most closely tied to them."""
     query, networks = ranking.query, ranking.knowledge.evidence.of(Network)
     listed = ranking.indices.unique(maintain_order=True).to_numpy()
-    top = listed[(listed < len(ranking.scores)) & ~np.isin(listed, query.genes)][:CANDIDATES]
+    top = listed[(listed < ranking.knowledge.genes.size) & ~np.isin(listed, query.genes)][
+        :CANDIDATES
+    ]
     ties = np.zeros((len(top), len(query.genes)))
     for layer in networks:
         ties += _among(layer, top, query.genes)
@@ -99,16 +101,17 @@ def _among(layer: Network, rows: Indices, columns: Indices) -> Floats:
 
 
 def _nodes(ranking: Ranking, genes: Indices, candidates: int) -> pl.DataFrame:
-    ranks = pl.DataFrame({"id": ranking.indices.cast(pl.Int64), "rank": ranking.table["rank"]})
+    ranks = ranking.table.select("rank", "probability", id=ranking.indices.cast(pl.Int64))
+    scores = ranking.scores
     nodes = ranking.knowledge.genes.table["symbol", "entrez_id"][genes].select(
         id=pl.Series(genes, dtype=pl.Int64),
         name="symbol",
         role=pl.Series(np.where(np.arange(len(genes)) < candidates, "candidate", "seed")),
         known=np.isin(genes, ranking.seeds.table.filter("known")["index"]),
         entrez_id="entrez_id",
-        score=ranking.scores[genes].astype(float),
+        score=pl.lit(None, pl.Float64) if scores is None else scores[genes].astype(float),
     )
-    return nodes.join(ranks.unique("id"), "id", "left", maintain_order="left")
+    return nodes.join(ranks.unique("id", keep="first"), "id", "left", maintain_order="left")
 
 
 def _edges(networks: list[Network], genes: Indices, drivers: dict[int, int]) -> pl.DataFrame:

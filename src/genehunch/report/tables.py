@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import json
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from pathlib import Path
+from tempfile import TemporaryFile
 from typing import IO, Any
 
 import polars as pl
 
 from genehunch.errors import InputError
-from genehunch.files import replacing
+from genehunch.files import replacing, writing
 
 Record = Mapping[str, Any]
 EXCEL_ROWS = 1_048_575
@@ -28,6 +29,25 @@ def write_table(tables: Iterable[pl.DataFrame], path: Path, record: Record | Non
         write_stream(tables, file, suffix, record=record)
     if record and suffix in (".tsv", ".csv"):
         write_json(record, path.with_name(f"{path.name}.run.json"))
+
+
+def write_tables(
+    make: Callable[[], Iterable[pl.DataFrame]], paths: Sequence[Path], record: Record
+) -> None:
+    """Write one table to any number of files, making its parts only once."""
+    if len(paths) < 2:
+        for path in paths:
+            write_table(make(), path, record)
+        return
+    with writing(paths[0]), TemporaryFile(dir=paths[0].parent) as spool:
+        sizes = [spool.write(part.write_ipc(None, compression="lz4").getvalue()) for part in make()]
+
+        def replayed() -> Iterator[pl.DataFrame]:
+            spool.seek(0)
+            return (pl.read_ipc(spool.read(size)) for size in sizes)
+
+        for path in paths:
+            write_table(replayed(), path, record)
 
 
 def write_stream(

@@ -13,35 +13,36 @@ from genehunch.report.positions import has_positions
 from genehunch.report.templating import Column
 
 SEEDS_LISTED = 500
-_FOLDED = ("entrez_id", "name", "known", "linked", "seed", "note")
-"""Columns that are shown inside another's cell."""
+INDEX = " index"
+"""The key of the gene index. No heading starts with a space, so none can take its place."""
+_FOLDED = ("entrez_id", "name", "known", "linked", "seed", "note", "score", "log_odds")
+"""Columns that are shown inside another's cell, or with a gene's evidence."""
 _COLUMNS: dict[str, tuple[Any, ...]] = {
-    "rank": ("Rank", "number", "Known genes come first. Tied genes share their mean rank."),
+    "rank": ("Rank", "number", "By probability. Tied genes share their mean rank."),
     "gene": ("Gene", "text", ""),
-    "score": ("Score", "number", "Higher is better. Compare scores only within one ranking."),
+    "probability": (
+        "Probability",
+        "percent",
+        "The chance that this is the gene, if the list, or its locus, holds it.",
+    ),
+    "status": ("Status", "text", "Known for this disease, known for an other, or new to any."),
     "locus": ("Locus", "text", ""),
     "locus_rank": ("Rank in locus", "number", ""),
     "match": ("Match", "number", "How well the gene's known diseases fit the phenotypes."),
-    "found_this_high": (
-        "Found this high",
-        "percent",
-        "In the prospective benchmark, the share of genes found later that ranked at least this "
-        "well in a list of this size. It is not the chance that this gene is causal.",
-    ),
     "p_value": (
         "p-value",
         "number",
         "How often random, equally well studied seeds rank the gene as high. It is not corrected "
         "for the number of genes.",
     ),
-    "reasons": ("Why", "text", "The layers and the seeds that add most to the score."),
+    "reasons": ("Why", "text", "What your study shows, and the layers and seeds that add most."),
 }
 
 
 def overview(ranking: Ranking) -> dict[str, Any]:
     """The values of the template `ranking.html`."""
-    listed, seed = scored(ranking), pl.col("index").is_in(ranking.query.genes.tolist())
-    leaders = {"Best new candidates": listed.filter(~pl.col("known") & ~seed)}
+    listed, seed = distinct(ranking), pl.col("index").is_in(ranking.query.genes.tolist())
+    leaders = {"Best further candidates": listed.filter(~pl.col("known") & ~seed)}
     if ranking.candidates:
         leaders = {"Known genes among them": listed.filter("known")} | leaders
     return {
@@ -54,11 +55,11 @@ def overview(ranking: Ranking) -> dict[str, Any]:
     }
 
 
-def scored(ranking: Ranking) -> pl.DataFrame:
-    """Each candidate that has a score, once and best first: its `index`, `gene` and `known`."""
+def distinct(ranking: Ranking) -> pl.DataFrame:
+    """Each candidate, once and best first: its `index`, `gene` and `known`."""
     indices = ranking.indices
     table = ranking.table["gene", "known"].with_columns(index=indices)
-    return table.filter(indices.is_first_distinct() & (indices < len(ranking.scores)))
+    return table.filter(indices.is_first_distinct())
 
 
 def cases(ranking: Ranking, genes: Sequence[int]) -> list[dict[str, Any]]:
@@ -75,28 +76,28 @@ def cases(ranking: Ranking, genes: Sequence[int]) -> list[dict[str, Any]]:
         found.append(
             about.row(gene, named=True)
             | {"index": gene, "case": case, "facts": facts, "layers": layers}
-            | {"source": sources.get(gene)}
+            | {"source": sources.get(gene), "standing": wording.standing(case, ranking)}
         )
     return found
 
 
 def _columns(ranking: Ranking) -> list[Column]:
     table = ranking.table
-    if "reasons" not in table:
-        table = table.with_columns(reasons=pl.lit(None, pl.String))
-    remarks = [name for name in ("reasons", "seed", "note") if table[name].count()]
+    remarks = any(table[name].count() for name in ("reasons", "seed", "note"))
+    ours = table.drop(*ranking.own_columns, *_FOLDED, "reasons").get_columns()
+    ours.sort(key=lambda values: [*_COLUMNS, values.name].index(values.name))
     shown = [
-        Column(table[name], *words)
-        for name, words in _COLUMNS.items()
-        if name in table and (table[name].count() or (remarks and name == "reasons"))
+        Column(values, *_COLUMNS.get(values.name, (values.name, "number")))
+        for values in ours
+        if values.count()
     ]
+    shown += [Column(table["reasons"], *_COLUMNS["reasons"])] * remarks
     own = [
         Column(values, values.name, "exact" if values.dtype.is_numeric() else "text")
-        for values in table.iter_columns()
-        if values.name not in (*_COLUMNS, *_FOLDED)
+        for values in map(table.get_column, ranking.own_columns)
     ]
     hidden = [Column(table[name]) for name in _FOLDED if table[name].count()]
-    return [*shown, *own, *hidden, Column(ranking.indices.alias("index"))]
+    return [*shown, *own, *hidden, Column(ranking.indices.alias(INDEX))]
 
 
 def _seeds(ranking: Ranking) -> pl.DataFrame:

@@ -11,6 +11,7 @@ from genehunch.knowledge.base import Source
 
 if TYPE_CHECKING:
     from genehunch.evaluation.result import Evaluation
+    from genehunch.ranking.reasons import Explanation
     from genehunch.ranking.result import Ranking
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
@@ -40,6 +41,21 @@ def number(value: float | None) -> str:
     return f"{value:,.10g}" if float(2 * value).is_integer() else f"{value:.3g}"
 
 
+def chance(probability: float) -> str:
+    """A probability to two digits, which never reads as a certainty that it is not."""
+    return "over 0.99" if 0.995 <= probability < 1 else f"{probability:.2g}"
+
+
+def standing(case: Explanation, ranking: Ranking) -> str:
+    """Where a gene stands in a ranking."""
+    if case.probability is None:
+        return f"not listed, status {case.status}"
+    return (
+        f"rank {number(case.rank)} of {ranking.table.height:,}, probability "
+        f"{chance(case.probability)}, status {case.status}"
+    )
+
+
 def metric_name(metric: str) -> str:
     """A metric's column name in words: `auc_at_5` is AUC at 5."""
     words = metric.split("_")
@@ -52,12 +68,20 @@ def ranking_methods(ranking: Ranking) -> str:
     seeds = ranking.knowledge.genes.table["symbol"][ranking.query.genes]
     suspects = candidates.title if candidates else "the whole genome"
     published = re.search(r"\d{4}", method.citation)
-    sentences = [
-        f"We ranked {counted(ranking.indices.n_unique(), 'candidate gene')} ({suspects}) with "
-        f"genehunch {record['genehunch']}, using the method {_method(record)}.",
+    kept = f", keeping {' and '.join(record['status'])} ones" * (len(record["status"]) < 3)
+    likeness = [
+        f"Likeness to the seeds was scored by the method {_method(record)}.",
         f"The method follows {method.citation}." if published else "",
         f"The query was {ranking.seeds.title}, which gave {counted(len(seeds), 'seed gene')}: "
         f"{listing(seeds, 50)}.",
+    ]
+    sentences = [
+        f"We ranked {counted(ranking.indices.n_unique(), 'candidate gene')} ({suspects}{kept}) "
+        f"with genehunch {record['genehunch']}, by the sum of these terms of their log odds: "
+        f"{', '.join(term.name for term in ranking.listed.terms)}.",
+        *(likeness if ranking.scorer else ()),
+        *(term.method for term in ranking.studies),
+        ranking.calibration.sentence,
         _data(record),
         _credits(ranking.knowledge.sources),
     ]

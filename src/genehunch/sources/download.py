@@ -72,7 +72,7 @@ def _from_any(urls: Sequence[str], path: Path, receipt: dict[str, str]) -> dict[
                 time.sleep(max(pause, failure.pause))
     raise InputError(
         f"Cannot download {path.name} ({'; '.join(causes)}). Try again later, or give another "
-        "address with --mirror or --manifest."
+        "address with `mirror=` or `manifest=`."
     )
 
 

@@ -24,7 +24,7 @@ def naming(genes: Genes | None, table: pl.DataFrame, layer: str) -> Genes:
             raise InputError(
                 f"{layer} names genes like {listing(names.sort().head(3))}, but the other files "
                 f"like {listing(symbols.head(3))}. Use one kind of identifier, or give a table of "
-                "genes with both (--genes)."
+                "genes with both (`genes=`)."
             )
         names = pl.concat([symbols, names.filter(~shared)])
     return Genes.from_table(names.unique().to_frame("symbol"))

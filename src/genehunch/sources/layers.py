@@ -129,7 +129,7 @@ def _located(name: str, genes: Genes, names: pl.Series) -> tuple[pl.Series, list
         found = f"It names {listing(lost, 5)}" if len(lost) else "It is empty"
         raise InputError(
             f"{name} has no gene of this knowledge base. {found}. Check the species and the "
-            "kind of identifier; for another organism, see `genehunch data build --help`."
+            "kind of identifier; for another organism, see `genehunch data build`."
         )
     note = f"{name}: left out names that fit no single ranked gene: {listing(lost)}."
     return rows, [note] if len(lost) else []

@@ -49,7 +49,9 @@ def own_manifest(
         ] or [step]
     steps += [LayerStep(str(p), "matrix", name=stem_of(p), topic="expression") for p in profiles]
     if not steps:
-        raise InputError("Give a manifest, or at least one --network, --annotations or --profile.")
+        raise InputError(
+            "Give a manifest, or at least one `network=`, `annotations=` or `profile=`."
+        )
     taken = [step.name for step in steps]
     steps = [
         replace(step, name=f"{step.name}-{k + 1}") if step.name in taken[:k] else step

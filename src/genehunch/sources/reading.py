@@ -183,7 +183,7 @@ class Reader:
                     digest = hashlib.file_digest(stream, "sha256").hexdigest()
         except OSError as error:
             raise InputError(
-                f"Cannot read {path}: {error.strerror}. A manifest's paths start at --root."
+                f"Cannot read {path}: {error.strerror}. A manifest's paths start at `root=`."
             ) from error
         if file.sha256 not in ("", digest):
             raise InputError(

@@ -83,7 +83,7 @@ class _Site:
         return JSONResponse(choices.suggestions(self._knowledge, kind, text))
 
     async def submit(self, request: Request) -> Response:
-        async with request.form(max_files=10, max_part_size=form.PASTE_LIMIT) as fields:
+        async with request.form(max_files=50, max_part_size=form.PASTE_LIMIT) as fields:
             job = await run_in_threadpool(form.as_job, fields, self._knowledge)
         self._jobs.start(job)
         answer = await self._answer(job)

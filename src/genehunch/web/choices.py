@@ -8,20 +8,24 @@ from typing import Any
 
 from starlette.exceptions import HTTPException
 
+from genehunch.api.parts import STUDIES
 from genehunch.api.ranking import rank
 from genehunch.errors import InputError
 from genehunch.formats.source import MB
 from genehunch.knowledge.base import Knowledge
 from genehunch.knowledge.genes import BUILDS
 from genehunch.methods import registry
+from genehunch.options import options_in
 from genehunch.query.diseases import search_diseases
 from genehunch.query.filters import GROUPS, VariantFilter
 from genehunch.query.phenotypes import search_phenotypes
+from genehunch.query.request import STATUSES
 from genehunch.report.templating import render
 from genehunch.web import results
-from genehunch.web.form import UPLOAD_LIMIT
+from genehunch.web.form import FIELDS, UPLOAD_LIMIT, control
 
 _SUGGESTED, _LONGEST = 10, 200
+_STATUSES = ("Known for this disease", "Known for another", "New to any")
 _SEARCHES = {"diseases": search_diseases, "phenotypes": search_phenotypes}
 
 
@@ -32,6 +36,9 @@ def home(knowledge: Knowledge) -> str:
         knowledge=knowledge,
         methods={name: registry.method_class(name)() for name in registry.names()},
         torch=find_spec("torch") is not None,
+        fields=FIELDS,
+        studies=[(o, control(o)) for o in options_in(*STUDIES) if o.label],
+        statuses=dict(zip(STATUSES, _STATUSES, strict=True)),
         builds=BUILDS,
         consequences=GROUPS,
         variants=VariantFilter(),

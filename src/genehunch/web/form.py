@@ -5,103 +5,83 @@ from __future__ import annotations
 import os
 import re
 import shutil
-from collections.abc import Callable
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
 from tempfile import TemporaryDirectory
-from typing import Any, TypeVar
+from typing import Any
 
 from starlette.datastructures import FormData, UploadFile
 
+from genehunch.api.parts import SINGLE
 from genehunch.api.ranking import rank
-from genehunch.errors import InputError
+from genehunch.errors import InputError, reworded
 from genehunch.formats.source import MB, Pasted
 from genehunch.knowledge.base import Knowledge
 from genehunch.methods import registry
-from genehunch.query.filters import VariantFilter
+from genehunch.options import Option, TextOrFile, filled, options_in
+from genehunch.query.request import Data, Scoring
 from genehunch.ranking.result import Ranking
 from genehunch.web.jobs import Job
 
-T = TypeVar("T")
 UPLOAD_LIMIT, PASTE_LIMIT = 1000 * MB, 20 * MB
-_DEFAULT = "hunch"
 _LARGE_LAYER = 5 * MB
-_LAYERS = ("network", "annotations", "profile")
-_FIELDS = {
-    "--build": "Genome build",
-    "--sample": "Sample",
-    "--consequences": "Consequence",
-    "--max-frequency": "Highest frequency",
-    "--recessive": "Recessive",
-    "--seeds": "Known genes",
-    "--disease": "Disease",
-    "--phenotypes": "Phenotypes",
-    "--candidates": "Candidates",
-    "--region": "Region",
-    "--network": "Your network",
-    "--annotations": "Your annotations",
-    "--profile": "Your expression matrix",
-    "--layers": "Evidence",
-    "--without": "Evidence",
-    "--permutations": "P-values",
-}
-"""Messages name the command's flags, which are these fields of the form."""
+FIELDS = {option.name: option for option in options_in(*SINGLE) if option.label}
+"""The options that the page takes."""
 
 
 def as_job(form: FormData, knowledge: Knowledge) -> Job:
     """Read the form. Uploads go to a private folder, which lasts only as long as the work."""
     folder = TemporaryDirectory(prefix="genehunch-", ignore_cleanup_errors=True)
     try:
-        arguments = _arguments(form, Path(folder.name))
-        method = registry.create(arguments["method"])
+        values = {name: _value(form, option, Path(folder.name)) for name, option in FIELDS.items()}
+        method = registry.create(filled(Scoring, values).method)
     except BaseException:
         folder.cleanup()
         raise
 
-    def reworded(text: str) -> str:
+    def shown(text: str) -> str:
         text = re.sub(re.escape(folder.name + os.sep) + r"\w+.", "", text)
-        return re.sub(
-            r"--[a-z-]+", lambda m: f"“{_FIELDS[m[0]]}”" if m[0] in _FIELDS else m[0], text
-        )
+        return reworded(text, lambda name: f"“{FIELDS[name].label if name in FIELDS else name}”")
 
     def work() -> Ranking:
         try:
-            ranking = rank(data=knowledge, **arguments)
+            ranking = rank(data=knowledge, **values)
         except InputError as error:
-            raise InputError(reworded(str(error))) from None
-        return replace(ranking, notes=tuple(map(reworded, ranking.notes)))
+            raise InputError(shown(str(error))) from None
+        return replace(ranking, notes=tuple(map(shown, ranking.notes)))
 
-    trained = method.name != _DEFAULT and (method.needs.torch or method.needs.diseases)
-    own = sum(arguments[name].stat().st_size for name in _LAYERS if arguments[name])
+    trained = method.name != Scoring.method and (method.needs.torch or method.needs.diseases)
+    layers = (values[o.name] or () for o in options_in(Data) if o.label and o.typed == list[Path])
+    own = sum(path.stat().st_size for paths in layers for path in paths)
     return Job(work, folder.cleanup, "heavy" if trained or own > _LARGE_LAYER else "light")
 
 
-def _arguments(form: FormData, folder: Path) -> dict[str, Any]:
-    asked = {
-        "disease": _text(form, "disease") or None,
-        "seeds": _given(form, "seeds", folder),
-        "phenotypes": _given(form, "phenotypes", folder),
-    }
-    if sum(given is not None for given in asked.values()) != 1:
-        raise InputError("Start from one of these: a disease, known genes or phenotypes.")
-    usual = VariantFilter()
-    variants = VariantFilter(
-        sample=_text(form, "sample") or None,
-        consequences=_text(form, "consequences") or usual.consequences,
-        max_frequency=_number(form, "max_frequency", float, usual.max_frequency),
-        recessive=bool(_text(form, "recessive")),
-    )
-    return {
-        **asked,
-        **{name: _saved(form, name, folder) for name in _LAYERS},
-        "candidates": _given(form, "candidates", folder),
-        "region": [_text(form, "region")],
-        "build": _text(form, "build") or None,
-        "variants": variants,
-        "method": _text(form, "method") or _DEFAULT,
-        "without": _text(form, "without").splitlines(),
-        "permutations": _number(form, "permutations", int, 0),
-    }
+def control(option: Option) -> str:
+    """The kind of field that an option gets, where the page has no layout of its own for it."""
+    if option.typed in (Path, list[Path]):
+        return "file" if option.typed is Path else "files"
+    return "check" if option.typed is bool else "text"
+
+
+def _value(form: FormData, option: Option, folder: Path) -> Any:
+    """What was given for an option, or None."""
+    name, typed = option.name, option.typed
+    text = _text(form, name)
+    if typed in (Path, list[Path], TextOrFile):
+        paths = _saved(form, name, folder)
+        if typed == TextOrFile and text:
+            if paths:
+                raise InputError(
+                    f"“{option.label}” was both typed in and given as a file. Remove one."
+                )
+            return Pasted(text)
+        return (paths if typed == list[Path] else paths[0]) if paths else None
+    if not text:
+        return None
+    try:
+        return text.splitlines() if typed == list[str] else typed(text)
+    except ValueError:
+        raise InputError(f"“{option.label}” takes a number, not {text!r}.") from None
 
 
 def _text(form: FormData, name: str) -> str:
@@ -110,31 +90,19 @@ def _text(form: FormData, name: str) -> str:
     return "\n".join(value.strip(" \r\n") for value in values)
 
 
-def _number(form: FormData, name: str, kind: Callable[[str], T], default: T) -> T:
-    try:
-        return kind(text) if (text := _text(form, name)) else default
-    except ValueError:
-        raise InputError(f"The field {name} takes a number, not {text!r}.") from None
-
-
-def _given(form: FormData, name: str, folder: Path) -> Path | Pasted | None:
-    text, path = _text(form, name), _saved(form, name, folder)
-    if text and path:
-        raise InputError(f"The {name} were both typed in and given as a file. Remove one of them.")
-    return Pasted(text) if text else path
-
-
-def _saved(form: FormData, name: str, folder: Path) -> Path | None:
-    """The field's upload, under as much of its own name as any file system can hold."""
-    upload = form.get(f"{name}_file")
-    if not isinstance(upload, UploadFile) or not upload.filename:
-        return None
-    own_name = re.sub(r"[^\w .()+-]", "_", PureWindowsPath(upload.filename).name)
-    path = folder / name / (own_name[-60:].strip(" .") or name)
-    try:
-        path.parent.mkdir()
-        with path.open("wb") as file:
-            shutil.copyfileobj(upload.file, file)
-    except OSError as error:
-        raise InputError(f"Cannot hold {path.name} for reading: {error.strerror}.") from error
-    return path
+def _saved(form: FormData, name: str, folder: Path) -> list[Path]:
+    """The field's uploads, under as much of their own names as any file system can hold."""
+    paths = []
+    for number, upload in enumerate(form.getlist(f"{name}_file")):
+        if not isinstance(upload, UploadFile) or not upload.filename:
+            continue
+        own_name = re.sub(r"[^\w .()+-]", "_", PureWindowsPath(upload.filename).name)
+        path = folder / f"{name}{number}" / (own_name[-60:].strip(" .") or name)
+        try:
+            path.parent.mkdir()
+            with path.open("wb") as file:
+                shutil.copyfileobj(upload.file, file)
+        except OSError as error:
+            raise InputError(f"Cannot hold {path.name} for reading: {error.strerror}.") from error
+        paths.append(path)
+    return paths

@@ -32,7 +32,7 @@ def part(ranking: Ranking, name: str) -> Response:
     suffix = name.removeprefix("ranking")
     if name == "network":
         return JSONResponse(subnetwork(ranking).elements())
-    if name.isdecimal() and len(name) < 10 and int(name) < len(ranking.scores):
+    if name.isdecimal() and len(name) < 10 and int(name) < ranking.knowledge.genes.table.height:
         (gene,) = view.cases(ranking, [int(name)])
         return HTMLResponse(render("report/templates/evidence.html", gene=gene))
     if name in _FILES:

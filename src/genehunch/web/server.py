@@ -18,7 +18,7 @@ def listen(port: int | None) -> socket.socket:
     except (OSError, OverflowError) as error:
         if port is None:
             return listen(0)
-        raise InputError(f"Cannot use port {port}: {error}. Leave --port out.") from error
+        raise InputError(f"Cannot use port {port}: {error}. Leave `port=` out.") from error
     # asyncio does not do this for a socket made here, and small answers would each wait 40 ms.
     listener.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
     return listener

@@ -142,6 +142,6 @@ def _aspects(layers: list[Annotation], names: tuple[str, ...]) -> tuple[Annotati
     if usual := tuple(layer for layer in layers if layer.own or layer.topic in GO_TOPICS):
         return usual
     raise InputError(
-        "gcngp needs Gene Ontology annotations. Add some with --annotations, or name other "
-        f"annotation layers with --option aspects=NAME,NAME. There are: {choices}."
+        "gcngp needs Gene Ontology annotations. Add some with `annotations=`, or name other "
+        f"annotation layers with its option aspects=NAME,NAME. There are: {choices}."
     )

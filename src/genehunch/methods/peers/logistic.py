@@ -39,7 +39,7 @@ class Logistic(Method):
     balanced
         Whether the seeds weigh as much in all as the negatives do.
     network
-        The layer for `features=network`; by default the user's own, or else the first.
+        The layer for features=network; by default the user's own, or else the first.
     """
 
     name = "logistic"

@@ -16,16 +16,20 @@ async function showRanking(root, source) {
   }
 
   function gene(value) {
-    const explained = value("score") !== null && source.explains(value("index"));
+    const explained = source.explains(value(" index"));
     const name = element(explained ? "button" : "span", { className: "gene" }, value("gene"));
-    if (explained) name.dataset.gene = value("index");
+    if (explained) name.dataset.gene = value(" index");
     const tag = (text, title) => element("span", { className: `tag ${text}`, title }, text);
     const linked = value("linked") && tag("published", "Already shares a paper with a seed");
     const seed = value("seed") && value("match") === null && tag("seed", value("seed"));
-    const status = value("known") ? tag("known", "Given or established") : seed || linked;
+    const mark = !value("known") && (seed || linked);
     const below = (className, text) => text && element("small", { className }, text);
     const brief = value("reasons") ?? value("seed") ?? value("note") ?? value("name");
-    return [name, " ", status, below("wide-only", value("name")), below("narrow-only", brief)];
+    return [name, " ", mark, below("wide-only", value("name")), below("narrow-only", brief)];
+  }
+
+  function status(value) {
+    return [element("span", { className: `tag ${value("status")}` }, value("status"))];
   }
 
   function why(value) {
@@ -33,7 +37,7 @@ async function showRanking(root, source) {
     return [value("reasons"), ...remarks.map((text) => element("small", {}, text))];
   }
 
-  makeTable(root.querySelector(".sortable"), new Map([["gene", gene], ["reasons", why]]));
+  makeTable(root.querySelector(".sortable"), new Map([["gene", gene], ["status", status], ["reasons", why]]));
   root.onclick = ({ target }) => {
     if (target === dialog) dialog.close();
     if (target.dataset.gene) select(Number(target.dataset.gene));

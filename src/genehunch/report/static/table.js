@@ -4,9 +4,16 @@
 const MORE_ROWS = 100;
 const collator = new Intl.Collator("en", { numeric: true });
 
+/** A probability never reads as a certainty that it is not. */
+function percent(share) {
+  if (share < 0.0005) return "<0.1%";
+  if (share >= 0.995 && share < 1) return ">99%";
+  return `${(100 * share).toFixed(share < 0.1 ? 1 : 0)}%`;
+}
+
 function formatted(value, style) {
   if (value === null) return "";
-  if (style === "percent") return value < 0.005 ? "<1%" : `${Math.round(100 * value)}%`;
+  if (style === "percent") return percent(value);
   if (style === "exact" || typeof value !== "number") return String(value);
   if (Number.isInteger(2 * value)) return value.toLocaleString("en");
   return Math.abs(value) < 0.001 ? value.toExponential(2) : value.toPrecision(3);
@@ -65,7 +72,7 @@ function makeTable(root, cells = new Map()) {
     const hiding = [...root.querySelectorAll("[data-hides]:checked")];
     const flags = hiding.map((box) => byKey.get(box.dataset.hides));
     if (words.length && !texts) {
-      const searched = columns.filter(({ key, style }) => key !== "index" && /text|exact/.test(style));
+      const searched = columns.filter(({ key, style }) => key !== " index" && /text|exact/.test(style));
       texts = data[0].map((_, row) => searched.map((c) => c.values[row]).join("\n").toLowerCase());
     }
     const found = (row) => !words.length || words.some((word) => texts[row].includes(word));
@@ -84,7 +91,7 @@ function makeTable(root, cells = new Map()) {
   }
 
   function save() {
-    const kept = columns.filter(({ key }) => key !== "index");
+    const kept = columns.filter(({ key }) => key !== " index");
     const lines = [kept.map((c) => c.key), ...rows.map((row) => kept.map((c) => c.values[row]))];
     const text = lines.map((values) => `${values.map(field).join(",")}\r\n`).join("");
     saveFile(`${root.dataset.name}.csv`, new Blob([text], { type: "text/csv" }));

@@ -1,4 +1,4 @@
-// The form: its tabs, its files, and suggestions as one types.
+// The form: its files, and suggestions as one types.
 "use strict";
 
 const form = document.getElementById("query");
@@ -76,9 +76,6 @@ const choosers = {
 
 /** Show what goes with the choices made. */
 function refresh() {
-  for (const part of form.querySelectorAll("[data-start]")) {
-    part.hidden = part.disabled = part.dataset.start !== form.elements.start.value;
-  }
   for (const input of form.querySelectorAll("[type=file]")) {
     input.nextElementSibling.hidden = !input.files.length;
   }

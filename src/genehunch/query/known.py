@@ -1,0 +1,49 @@
+"""A disease, seeds and phenotypes, in any mix, as one set of seeds."""
+
+from __future__ import annotations
+
+import polars as pl
+
+from genehunch.knowledge.base import Knowledge
+from genehunch.query.genes import resolve_seeds
+from genehunch.query.model import SEED_COLUMNS, Seeds
+from genehunch.query.request import Known
+
+
+def resolve_known(knowledge: Knowledge, known: Known, *, build: str | None) -> Seeds:
+    """The seeds of all that is known; none if nothing is. `build` is as for `resolve_seeds`."""
+    parts = []
+    if known.disease is not None:
+        from genehunch.query.diseases import disease_seeds
+
+        alone = known.seeds is None and known.phenotypes is None
+        parts.append(disease_seeds(knowledge, known.disease, required=alone))
+    if known.seeds is not None:
+        parts.append(resolve_seeds(knowledge.genes, known.seeds, build=build))
+    if known.phenotypes is not None:
+        from genehunch.query.phenotypes import phenotype_seeds
+
+        parts.append(phenotype_seeds(knowledge, known.phenotypes))
+    if not parts:
+        return Seeds(title="Your study alone")
+    return parts[0] if len(parts) == 1 else _joined(parts)
+
+
+def _joined(parts: list[Seeds]) -> Seeds:
+    """Each part's heaviest seed weighs 1. A gene in several keeps its best weight and source."""
+    weight = pl.col("weight")
+    rows = pl.concat(
+        part.table.cast(SEED_COLUMNS).with_columns(weight / weight.max()) for part in parts
+    )
+    table = (
+        rows.sort("established", "known", "weight", descending=True, maintain_order=True)
+        .group_by("index", maintain_order=True)
+        .agg(pl.max("weight", "known", "established"), pl.first("source"))
+    )
+    return Seeds(
+        table,
+        matches=parts[-1].matches,
+        name=parts[0].name,
+        title=f"{parts[0].title}, with {' and '.join(part.title for part in parts[1:])}",
+        notes=tuple(note for part in parts for note in part.notes),
+    )

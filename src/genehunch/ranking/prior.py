@@ -1,0 +1,157 @@
+"""The terms that rest on what is known: a gene's status, its likeness to the seeds, phenotypes.
+
+Log odds of 0 are those of a gene that is new to disease, and whose score is the genome's median.
+"""
+
+from __future__ import annotations
+
+import json
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import polars as pl
+
+from genehunch.knowledge.layers import Floats, Indices, Mask
+from genehunch.query.model import Seeds
+from genehunch.ranking.order import mean_ranks
+from genehunch.study.base import Term
+
+FITTED = Path(__file__).parent.parent / "data" / "prior.json"
+"""Written by `benchmarks/probability.py`."""
+KNOWN, OTHER, NEW = range(3)
+"""Places in `STATUSES`."""
+KNOWN_ODDS = 9
+"""The established genes together are at least this many times as likely as all the rest.
+
+It is an assumption, as are the next two: no later discovery can show them.
+"""
+AMONG_KNOWN = 0.1
+"""The weight of likeness among established genes, of which it says little."""
+UNRANKED = np.log(0.1)
+"""The log odds of a kind of gene that is not ranked, such as a pseudogene."""
+
+
+@cache
+def fitted() -> dict[str, Any]:
+    """Each method's two weights, and that of phenotypes."""
+    return json.loads(FITTED.read_text(encoding="utf-8"))
+
+
+def standing(scores: Floats) -> Floats:
+    """The log odds that each score beats that of a gene drawn at random."""
+    ahead = mean_ranks(scores) - 0.5
+    return np.log((len(scores) - ahead) / ahead)
+
+
+def phenotype_fit(matches: pl.DataFrame | None, count: int) -> Floats:
+    """Each of `count` genes' match to the phenotypes, as a share of the best."""
+    fit = np.zeros(count)
+    if matches is not None:
+        match = matches["match"].to_numpy()
+        fit[matches["index"].to_numpy()] = match / match.max()
+    return fit
+
+
+@dataclass(frozen=True, eq=False)
+class Prior:
+    """Turns any method's scores into log odds.
+
+    Only the order of the scores counts, so their scale does not matter.
+
+    Attributes
+    ----------
+    disease_genes
+        For each row of the gene table, whether it is on record for a disease.
+    size
+        How many genes are ranked.
+    likeness, other, phenotypes
+        The weights of `standing`, of being known for another disease, and of `phenotype_fit`.
+    """
+
+    disease_genes: Mask
+    size: int
+    likeness: float
+    other: float
+    phenotypes: float
+
+    @classmethod
+    def of(cls, method: str, disease_genes: Mask, size: int) -> Prior:
+        """With a method's fitted weights. One that has none borrows the random walk's."""
+        methods = fitted()["methods"]
+        likeness, other = methods.get(method, methods["rwr"])
+        return cls(disease_genes, size, likeness, other, fitted()["phenotypes"])
+
+    def statuses(self, seeds: Seeds) -> Indices:
+        """`KNOWN`, `OTHER` or `NEW` for each row of the gene table."""
+        statuses = NEW - self.disease_genes.astype(np.uint8)
+        statuses[seeds.having("known")] = KNOWN
+        return statuses
+
+    def terms(self, seeds: Seeds, scores: Floats | None) -> list[Term]:
+        """The terms of one query. Without seeds, there are no `scores`."""
+        established = np.zeros(len(self.disease_genes), bool)
+        established[seeds.having("established")] = True
+        status = self.other * self.disease_genes
+        status[self.size :] = UNRANKED
+        terms = [Term("status", status, _Statuses(self, seeds, established))]
+        fit = phenotype_fit(seeds.matches, len(status))
+        if scores is not None:
+            terms.append(self._likeness(scores, established[: self.size], fit))
+            rest = np.exp((status + terms[1].values)[: self.size][~established[: self.size]]).sum()
+            # A proven cause is as likely as the one that is still to be found, wherever that is.
+            each = max(1, KNOWN_ODDS / max(established.sum(), 1))
+            status[established] = np.log(max(rest, 1) * each)
+        if seeds.matches is not None:
+            terms.append(self._phenotypes(seeds.matches, fit))
+        return terms
+
+    def _likeness(self, scores: Floats, established: Mask, fit: Floats) -> Term:
+        values = np.full(len(self.disease_genes), -self.likeness * np.log(2 * self.size))
+        known, others = np.flatnonzero(established), np.flatnonzero(~established)
+        values[others] = self.likeness * standing(scores[others])
+        values[known] = AMONG_KNOWN * np.log(len(known) / mean_ranks(scores[known]))
+        # The better a gene's own disease fits, the less its likeness to other genes says.
+        values *= 1 - fit
+
+        def facts(gene: int) -> str:
+            if gene >= self.size:
+                return "it has no score, and counts as last"
+            rivals = scores[known if established[gene] else others]
+            place = 1 + np.count_nonzero(rivals > scores[gene])
+            tied = np.count_nonzero(rivals == scores[gene]) - 1
+            kind = "known genes" if established[gene] else "genes"
+            ties = f", level with {tied:,} more" if tied else ""
+            share = f"; {1 - fit[gene]:.0%} of that counts beside its own disease" * bool(fit[gene])
+            return f"its score is number {place:,} of {len(rivals):,} {kind}{ties}{share}"
+
+        return Term("likeness to the seeds", values, facts)
+
+    def _phenotypes(self, matches: pl.DataFrame, fit: Floats) -> Term:
+        match = pl.Series(dtype=pl.Float64).clear(len(self.disease_genes))
+        match = match.scatter(matches["index"], matches["match"])
+
+        def facts(gene: int) -> str:
+            for disease in matches.filter(index=gene)["disease"]:
+                return f"{disease} fits, with {fit[gene]:.0%} of the best match"
+            return "it has no disease that fits the phenotypes"
+
+        return Term("phenotypes", self.phenotypes * fit, facts, columns={"match": match})
+
+
+@dataclass(frozen=True, eq=False)
+class _Statuses:
+    """Says what a gene's status rests on."""
+
+    prior: Prior
+    seeds: Seeds
+    established: Mask
+
+    def __call__(self, gene: int) -> str:
+        if self.established[gene]:
+            return f"known for this disease ({self.seeds.table.filter(index=gene)['source'][0]})"
+        if gene >= self.prior.size:
+            return "of a kind that seldom causes disease, and is not ranked"
+        return "on record for a disease" if self.prior.disease_genes[gene] else "new to any disease"
