@@ -162,12 +162,8 @@ def main():
     errors = {
         m: calibration_error(*first_choice(o[disorder & ~filed])) for m, (_, o) in fits.items()
     }
-    worst = max(errors, key=errors.get)
-    place(
-        PAGE,
-        "worst",
-        f"Of all {len(errors)} methods, `{worst}` has the largest error: {errors[worst]:.3f}.",
-    )
+    poor = ", ".join(f"`{m}` ({error:.3f})" for m, error in errors.items() if error > 0.05)
+    place(PAGE, "worst", f"Of all {len(errors)} methods, the error is above 0.05 for: {poor}.")
     figures.save(plot(odds[disorder & ~filed]), ROOT / "docs/figures/calibration.png")
     methods = {method: fitted.round(2).tolist() for method, (fitted, _) in fits.items()}
     match = phenotypes(arguments.data / "patients" / "patients.tsv.gz", *methods["hunch"])
@@ -175,6 +171,7 @@ def main():
         "methods fitted on": "Genes that Orphanet added from 2020-07 to 2025-12",
         "phenotypes fitted on": "Published patients of Phenopacket Store",
         "phenotypes": round(match, 2),
+        "not calibrated": [method for method, error in errors.items() if error > 0.05],
     }
     lines = ",\n".join(f"  {json.dumps(m)}: {json.dumps(pair)}" for m, pair in methods.items())
     prior.FITTED.write_text(

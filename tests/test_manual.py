@@ -15,7 +15,7 @@ from genehunch.cli import main
 
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
-RUN = ["README.md", "docs/tutorial.md", "docs/diseases.md"]
+RUN = ["README.md", "docs/tutorial.md", "docs/diseases.md", "docs/probability.md", "docs/scores.md"]
 RUN += [f"docs/how-to/{path.name}" for path in sorted((ROOT / "docs" / "how-to").glob("*.md"))]
 FANCONI = ["FANCA", "FANCB", "FANCC", "FANCE", "FANCF", "FANCG", "FANCL", "FAAP20"]
 BBS = ["BBS1", "BBS2", "BBS4", "BBS5", "BBS7", "BBS9"]

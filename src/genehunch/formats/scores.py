@@ -35,7 +35,7 @@ class Design(Enum):
     """What kind of study a table comes from, as far as its columns show."""
 
     ASSOCIATION = "a test of association"
-    GWAS = "a GWAS, by gene"
+    GWAS = "a gene-level GWAS"
     EXPRESSION = "differential expression"
 
 

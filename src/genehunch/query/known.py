@@ -44,6 +44,6 @@ def _joined(parts: list[Seeds]) -> Seeds:
         table,
         matches=parts[-1].matches,
         name=parts[0].name,
-        title=f"{parts[0].title}, with {' and '.join(part.title for part in parts[1:])}",
+        title=f"{parts[0].title}, with {' and with '.join(part.title for part in parts[1:])}",
         notes=tuple(note for part in parts for note in part.notes),
     )

@@ -41,7 +41,8 @@ class Calibration:
                 "Take them as a rough guide."
             )
         return (
-            "Probabilities are calibrated for this setup, on rare disease genes found later. They "
+            "Probabilities are calibrated for this setup, on rare disease genes found later, in "
+            "intervals. They "
             "assume that the list holds the gene, and the known genes' share is a convention."
         )
 
@@ -53,6 +54,8 @@ def of_setup(
     evidence = knowledge.evidence
     if stock not in fitted()["methods"]:
         yield "the method or its options were not tested"
+    elif stock in fitted()["not calibrated"]:
+        yield f"those of {stock} were too far off when tested"
     elif stock != "hunch" and [layer.name for layer in evidence.of(Network)][:1] != ["string"]:
         yield f"{stock} was tested with STRING as its network"
     if knowledge.altered:

@@ -94,5 +94,5 @@ def _tested(table: ScoreTable, factors: Floats, scored: Indices, size: int) -> t
     # A Bayes factor already allows for a cause that shows no signal.
     power = 1 if table.measure in _FACTORS else weighing.power_of(table.design, count)
     bystanders = weighing.bystander_share(table.design, count, size)
-    how = f"They were weighed as {table.design.value} in which {count:,} stand out"
+    how = f"They were weighed as {table.design.value} with {count:,} hit(s)"
     return weighing.log_ratios(factors, power=power, bystanders=bystanders), how

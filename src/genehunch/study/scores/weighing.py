@@ -28,12 +28,12 @@ def log_bayes_factors(values: Floats, measure: Measure, size: int) -> Floats:
 
 
 def hits(factors: Floats, size: int) -> int:
-    """The most genes k with a Bayes factor of size / k, which makes a signal likelier than not.
+    """The most genes k with a Bayes factor of size / 2k. For one, that is exome-wide significance.
 
     Genes without a signal do not enter, so it is the same if a file keeps only its best rows.
     """
     counts = np.arange(1, len(factors) + 1)
-    passing = (np.sort(factors)[::-1] >= np.log(size / counts)) & (np.sort(factors)[::-1] > 1)
+    passing = np.sort(factors)[::-1] >= np.log(size / counts / 2).clip(min=1)
     return int(counts[passing].max(initial=0))
 
 
