@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import os
+import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
+from threading import Thread
 from typing import Any, TypeVar
 
 from genehunch.errors import InputError, require
@@ -86,7 +88,7 @@ class Workers:
         pool = ProcessPoolExecutor(
             count,
             initializer=_start_process,
-            initargs=(token, shared),
+            initargs=(token, shared, os.getpid()),
             env={f"{library}_NUM_THREADS": "1" for library in ("OMP", "OPENBLAS", "MKL")},
         )
         try:
@@ -121,12 +123,22 @@ class Workers:
                 client.unregister_worker_plugin(token)
 
 
-def _start_process(token: str, shared: object) -> None:
+def _start_process(token: str, shared: object, parent: int) -> None:
     from joblib.externals.loky import process_executor
 
     # loky would take a fitted method's memory for a leak, and restart the worker without it.
     process_executor._MAX_MEMORY_LEAK_SIZE = float("inf")
+    Thread(target=_end_with, args=[parent], daemon=True).start()
     _install(token, shared)
+
+
+def _end_with(parent: int) -> None:
+    """A parent that is killed cannot stop its workers, so each watches for that."""
+    from psutil import Process
+
+    while any(ancestor.pid == parent for ancestor in Process().parents()):
+        time.sleep(1)
+    os._exit(1)
 
 
 def _install(token: str, shared: object) -> None:

@@ -119,7 +119,7 @@ def test_evaluate(capsys, small, tmp_path):
         (["rank"], "Give --disease, --seeds or --phenotypes"),
         (["rank", "--seeds", "FANCA", "--sets", "x"], "--sets goes without --seeds"),
         (["rank", *FANCONI, "--status", "novel"], "--status is one of known, other, new"),
-        (["rank", "--seeds", "FANCA", "--region", "1:1-249Mb"], "use --build GRCh37."),
+        (["rank", "--seeds", "FANCA", "--region", "1:249Mb-250Mb"], "use --build GRCh37."),
         (["rank", "--seeds", "BRAC1"], "BRCA1"),
         (["rank", *FANCONI, "--method", "best"], "no method 'best'"),
         (["rank", *FANCONI, "--option", "borrow"], "KEY=VALUE"),

@@ -7,7 +7,7 @@ from small_genome import saved, workbook
 
 from genehunch.errors import InputError
 from genehunch.formats import source
-from genehunch.formats.table import read_table
+from genehunch.formats.cells import read_table
 
 
 def zipped(path, members):
@@ -35,7 +35,7 @@ def test_an_archive_of_several_files_is_not_guessed(tmp_path):
     [
         (gzip.compress(b"FANCA\n" * 100)[:-12], "cut short"),
         (b"PK\x03\x04 and no more", "damaged"),
-        ("FANCA".encode("utf-16"), "not UTF-8"),
+        (b"FANCA\0\1\2", "not text"),
         (b"\xd0\xcf\x11\xe0 and no more", "not a readable workbook"),
         (b"", "empty"),
     ],

@@ -11,8 +11,9 @@ from small_genome import saved, workbook
 
 from genehunch.errors import InputError
 from genehunch.formats import source
+from genehunch.formats.batches import read_batches
+from genehunch.formats.cells import read_table
 from genehunch.formats.source import Pasted
-from genehunch.formats.table import read_batches, read_table
 
 CLEAN = "gene,weight\nFANCA,0.8\nFANCC,1.25\n"
 FORMS = {
@@ -52,7 +53,10 @@ def test_workbooks_and_frames(tmp_path):
     table = read_table(workbook(tmp_path / "a.xlsx", about=[["By hand"]], data=rows), "gene")
     assert_clean(table)
     assert table.lines.to_list() == [4, 5]
-    assert table.notes == ("Read sheet 'data' of a.xlsx, not 'about'.",)
+    assert table.notes == (
+        "Read sheet 'data' of a.xlsx, not 'about'.",
+        "Passed over titles or comments in a.xlsx: 'Our genes'.",
+    )
     frame = pd.read_csv(io.StringIO(CLEAN))
     for given_frame in (frame, frame.set_index("gene"), pl.read_csv(CLEAN.encode()).lazy()):
         assert_clean(read_table(given_frame))

@@ -7,7 +7,7 @@ from small_genome import GENES, KNOWLEDGE, column, named, noted, saved, table_of
 from genehunch.errors import InputError
 from genehunch.query.candidates import resolve_candidates
 from genehunch.query.filters import VariantFilter
-from genehunch.query.regions import GeneLocator
+from genehunch.query.locator import GeneLocator
 
 INTERVAL = ["CREBBP", "PKD1", "SLX4"]
 
@@ -63,8 +63,8 @@ def test_the_build_moves_the_genes():
 @pytest.mark.parametrize(
     ("region", "message"),
     [
-        ("chr1:1-249,000,000", "past the end.*use `build=GRCh37`"),
-        ("chr16:1-999,000,000", "fits neither"),
+        ("chr1:249,000,000-249,100,000", "past the end.*use `build=GRCh37`"),
+        ("chr16:990,000,000-999,000,000", "fits neither"),
         ("chr16:6Mb-2Mb", "starts after its end"),
         ("chr16:10Mb-11Mb", "no gene in chr16:10,000,000-11,000,000 on GRCh38"),
         ("chr16:2.5-6.5", "whole bases"),
@@ -152,7 +152,7 @@ def test_own_columns_are_carried_whatever_the_order_of_rows():
     assert table_of(found).equals(table_of(candidates(header + "\n".join(reversed(rows)))))
     assert table_of(found).drop("index").to_dict(as_series=False) == {
         "change": ["c.1A>G; c.2A>G", "=1+1", None],
-        "p": [0.5, None, 1],
+        "p": ["0,5", "NA", "1"],
         "family": ["007", "008", None],
         "given index": [1, 2, 3],
     }

@@ -81,7 +81,7 @@ def test_a_slip_is_suggested_and_never_substituted():
     "given",
     [
         *("BRCA1,TP53", "BRCA1; TP53", "BRCA1 TP53", "BRCA1\nTP53\n", "BRCA1,\nTP53,\n"),
-        *("BRCA1, 672, TP53, brca1", "BRCA1\n7157\n7157", "BRCA1\nTP53,672\nTP53,BRCA1"),
+        *("BRCA1, 672, TP53, brca1", "BRCA1\nNCBIGene:7157\n7157", "BRCA1\nTP53,672\nTP53,BRCA1"),
         *("['BRCA1', 'TP53']", "Gene Symbol\nBRCA1\nTP53", "# mine\nBRCA1 # not NOG\nTP53\nTP53"),
         "rank,gene,remark\n1,BRCA1,NOG\n2,TP53,A2M",
         "id,Kandidat\n1,BRCA1\n2,TP53",

@@ -103,7 +103,7 @@ def test_a_name_may_start_with_no():
 
 
 def test_retired_and_unknown_terms_are_noted():
-    notes = " ".join(phenotype_seeds(miniature.knowledge(), "HP:0000093,HP:0000008,thumb").notes)
+    notes = " ".join(phenotype_seeds(miniature.knowledge(), "HP:0000093,HP:0000008\nthumb").notes)
     assert "HP:0000093 is retired, and was read as Anemia" in notes
     assert "obsolete, with no replacement" in notes
     assert "'thumb' is only part of a name" in notes
@@ -117,7 +117,7 @@ def test_retired_and_unknown_terms_are_noted():
         ("", "No observed phenotype"),
         ("All", "more specific"),
         ("patient.json", "There is no file"),
-        ("id\texcluded\nHP:0000003\ttrue\n", "which features"),
+        ("id\texcluded\nHP:0000003\ttrue\n", "No observed phenotype"),
         ('{"phenotypicFeatures": [', "not valid JSON"),
         ('{"phenotypicFeatures": [3]}', "not a Phenopacket"),
         ({"members": [PACKET]}, "is a cohort"),

@@ -52,7 +52,7 @@ def test_sites_without_annotations(tmp_path):
         found = candidates(given)
         assert column(found, "variants") == {"SLX4": "16:3000000 A>G", "XIST": "X:73000001 A>G"}
         assert "nothing was filtered" in noted(found)
-        assert "GRCh38 was assumed" in noted(found)
+        assert found.assumed
 
 
 @pytest.mark.parametrize(

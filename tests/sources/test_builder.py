@@ -200,3 +200,8 @@ def test_the_embedded_base_is_whole_credited_and_small():
     assert sum(path.stat().st_size for path in store.EMBEDDED.iterdir()) < 30e6
     ranked = knowledge.genes.table.filter("ranked")["symbol"]
     assert {"RNU4-2", "RMRP", "TERC"} < set(ranked)
+
+
+def test_a_mouse_symbol_leads_to_its_ortholog():
+    knowledge = miniature.knowledge()
+    assert knowledge.table("names").rows() == [("Genea", miniature.NUMBER["A"], "mouse")]

@@ -159,7 +159,7 @@ def test_finished_downloads_are_reused_then_checked(server, tmp_path, monkeypatc
     assert path.read_bytes() == NEWER
 
 
-@pytest.mark.parametrize("filled", ["downloads", ".knowledge-", "genehunch"])
+@pytest.mark.parametrize("filled", ["downloads", ".genehunch-draft-", "genehunch"])
 def test_a_full_disk(server, previous, monkeypatch, filled):
     opener = Path.open
 
@@ -174,7 +174,7 @@ def test_a_full_disk(server, previous, monkeypatch, filled):
         with pytest.raises(InputError, match="No space left"):
             update.update(server.manifest)
     assert_in_use(previous)
-    assert list(cache_folder().glob("*knowledge-*")) == [previous]
+    assert [*cache_folder().glob("*knowledge-*"), *cache_folder().glob(".gene*")] == [previous]
     assert_recovers(server)
 
 

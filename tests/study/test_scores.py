@@ -10,9 +10,10 @@ from scipy.stats import beta, false_discovery_control, norm
 
 import genehunch
 from genehunch.errors import InputError
-from genehunch.formats.scores import Design, Measure, read_scores
+from genehunch.formats.scores import Design, Measure
 from genehunch.formats.source import Pasted
 from genehunch.study.scores import Scores, weighing
+from genehunch.study.scores.terms import read_scores
 
 HUMAN = genehunch.load()
 SYMBOLS = HUMAN.genes.table["symbol"][: HUMAN.genes.size]
@@ -68,7 +69,7 @@ def test_the_heading_says_what_is_read(header, row, column, measure, design):
 
 
 def read_scores_of(text):
-    return read_scores(Pasted(text), HUMAN.genes.knows)
+    return read_scores(HUMAN.genes, Pasted(text))
 
 
 @pytest.mark.parametrize(

@@ -37,7 +37,7 @@ def uploads(tmp_path, monkeypatch):
     folder = tmp_path / "temporary"
     folder.mkdir()
     monkeypatch.setattr(tempfile, "tempdir", str(folder))
-    return lambda: [path.name for path in folder.glob("genehunch-*/*/*")]
+    return lambda: [path.name for path in folder.glob(".genehunch-*/*/*")]
 
 
 @pytest.fixture

@@ -1,5 +1,6 @@
 """The `genehunch` command. Nothing heavy is imported until a command runs."""
 
+import errno
 import os
 import sys
 from collections.abc import Sequence
@@ -37,6 +38,10 @@ def main(arguments: Sequence[str] | None = None) -> int:
         name = target.removesuffix(":app").rpartition(":")[2]
         app.command(f"genehunch.cli.{target}", name=name, help=summary, sort_key=order)
     try:
+        console.prepare()
+        " ".join(
+            sys.argv if arguments is None else arguments
+        ).encode()  # Fails in the wrong locale.
         with console.Bars() as bars, progress.listening(bars.update):
             app(arguments, exit_on_error=False, print_error=False)
         sys.stdout.flush()
@@ -49,8 +54,17 @@ def main(arguments: Sequence[str] | None = None) -> int:
     except KeyboardInterrupt:
         console.note("Interrupted.")
         return 130
-    except BrokenPipeError:
-        # As Python's documentation advises, or the flush at exit would fail again.
+    except UnicodeError:
+        console.note("Error: This locale lacks a character that you gave. Set PYTHONUTF8=1.")
+        return 2
+    except OSError as error:
+        # Files have their own messages, so only standard output is left. Python's documentation
+        # advises this, or the flush at exit would fail again.
+        if error.errno not in (errno.EPIPE, errno.ENOSPC, errno.EFBIG, errno.EDQUOT):
+            raise
         os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
-        return 1
+        if isinstance(error, BrokenPipeError):
+            return 1
+        console.note(f"Error: Cannot write the output: {error.strerror}. Send it somewhere else.")
+        return 2
     return 0

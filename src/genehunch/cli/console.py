@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import re
 import sys
 import time
@@ -16,6 +17,14 @@ _QUIET = 1.0
 """Seconds of work before progress shows."""
 _LOG_EVERY = 15.0
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def prepare() -> None:
+    """Results in a pipe or a file are UTF-8 in any locale. A terminal shows what it can."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(
+            encoding=None if interactive() else "utf-8", errors="backslashreplace"
+        )
 
 
 def note(text: str) -> None:
@@ -37,11 +46,9 @@ def interactive() -> bool:
 def show(table: pl.DataFrame) -> None:
     """Print a table: aligned on a terminal, and tab-separated into a pipe."""
     if not interactive():
-        from io import BytesIO
-
         from genehunch.report.tables import write_stream
 
-        write_stream([table], buffer := BytesIO(), ".tsv")
+        write_stream([table], buffer := io.BytesIO(), ".tsv")
         sys.stdout.write(buffer.getvalue().decode())
         return
     from rich import box

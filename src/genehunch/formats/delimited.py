@@ -16,15 +16,17 @@ from genehunch.errors import InputError
 from genehunch.formats.source import MB
 
 COLUMN_LIMIT = 100_000
+_BASES = r"\d{1,3}(?:,\d{3})+"
+_GROUPED = rf"(?<![^,\s])(?:arr\S* ?)?[\w.]+[:(] ?(?:{_BASES}|1) ?[-_\u2013] ?{_BASES}\b[^,\s]*"
+"""A cell of coordinates such as chr1:1,000-2,000, whose commas separate nothing."""
 
 
-def split_text(text: str, origin: str) -> tuple[pl.DataFrame, pl.Series]:
+def split_text(text: str, origin: str, separator: str) -> tuple[pl.DataFrame, pl.Series]:
     """The cells, null where empty, and the line on which each row starts."""
-    if text.startswith(("sep=", "```")):  # Excel's hint, and a code fence copied with the table.
-        text = re.sub(r"(?m)^(sep=.|```\w*)$", "", text)
-    separator = _separator(text)
-    if separator == " " and any(gap in text for gap in ("\t", "  ", "\n ")):
-        text = re.sub(r"(?m)^ ", "", re.sub(r"[ \t]{2,}|\t", " ", text))
+    if separator == "," and re.search(_GROUPED, text[:MB]):
+        text = re.sub(rf'("[^"]*")|({_GROUPED})', lambda m: m[1] or f'"{m[2]}"', text)
+    if separator == " " and (text[0] == " " or any(gap in text for gap in ("\t", "  ", "\n "))):
+        text = _single_spaced(text)
     width = 1 + max(line.count(separator) for line in text[:MB].split("\n", 50)[:50])
     if width > 100:
         _check_shape(origin, width, text.count("\n"), len(text))
@@ -94,15 +96,26 @@ def commonest(counts: Sequence[int]) -> int:
     return Counter(reversed(counts)).most_common(1)[0][0] if counts else 0
 
 
-def _separator(text: str) -> str:
+def _single_spaced(text: str) -> str:
+    """Aligned columns with one space between them. Quoted cells keep theirs."""
+    lines = pl.Series([text]).str.replace_all(r'(?m)^[ \t]+|("[^"\n]*")', "$1")
+    return lines.str.replace_all(r'("[^"\n]*"|[^ \t"]+)[ \t]+', "$1 ").item()
+
+
+def separator_of(text: str) -> str:
     """The separator that splits the most rows alike."""
     head = text[:200_000]
     if '"' in head:
         head = re.sub(r'(?m)(?:^|(?<=[,;\s]))"(?:[^"]|"")*"', "x", head)
-    lines = [line for line in head.split("\n", 200)[:200] if line.strip() and line[0] != "#"]
+    lines = [line for line in head.split("\n", 200)[:200] if line.strip() and line[:2] != "# "]
+    lines = [re.sub(_GROUPED, "x", line) if "," in line else line for line in lines]
     if 2 * sum("\t" in line for line in lines) > len(lines):
         return "\t"
-    counts = {mark: [line.count(mark) for line in lines] for mark in ";,"}
+    counts = {mark: [line.count(mark) for line in lines] for mark in ";,|"}
+    if not any(re.search(r"(?<!\d),|,(?!\d)", line) for line in lines) and any(
+        " " in line for line in lines
+    ):
+        del counts[","]  # Beside spaces, commas that all lie within numbers are part of those.
     counts[" "] = [len(re.findall(r"[^,;\s]\s+[^,;\s]", line)) for line in lines]
     agreeing = {mark: c.count(commonest(c)) for mark, c in counts.items() if commonest(c)}
     return max(agreeing, key=agreeing.__getitem__, default="\t")

@@ -4,17 +4,21 @@ from __future__ import annotations
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import polars as pl
 
 from genehunch.errors import InputError, listing
 from genehunch.formats import HUMAN
+from genehunch.formats.cells import read_table
 from genehunch.formats.cytoscape import is_sif, read_cx2, read_sif
+from genehunch.formats.genelist import gene_share
 from genehunch.formats.interactions import is_mitab, read_biogrid, read_mitab
 from genehunch.formats.source import Pasted, Source, read_head, read_text
 from genehunch.formats.string_db import is_string, read_string
-from genehunch.formats.table import Known, Table, counts_rows, is_numeric, read_table
+from genehunch.formats.table import Known, Table, counts_rows, is_numeric
 
 _END = r"(gene|protein|node|interactor|symbol|entrez|ensembl|uniprot|name|id|vertex|partner)+"
 _FIRST = rf"({_END})?(source|from|bait|regulator)({_END})?|{_END}[1a]({_END})?"
@@ -73,7 +77,9 @@ def read_edges(
         given = Pasted(
             re.sub(r"\{(?:.*'weight': (?:np\.\w+\()?([^,})]+))?.*", r"\1", read_text(given))
         )
-    return _edge_list(read_table(given, "|".join((_FIRST, _SECOND, *_WEIGHTS[:2]))), known)
+    words = "|".join((_FIRST, _SECOND, *_WEIGHTS[:2], "sharedname"))
+    table = read_table(given, words, partial(gene_share, known=known) if known else None)
+    return _edge_list(_cytoscape_edges(table), known)
 
 
 def is_graph(given: Any) -> bool:
@@ -91,39 +97,53 @@ def _graph_frame(graph: Any) -> pl.DataFrame:
 
 
 def _ends(table: Table, weights: list[str], known: Known | None) -> list[str]:
-    """The columns that the header names; else the first two, past row numbers and a relation."""
+    """The columns that the header names; else the two with names of genes, or else with ids."""
     named = table.find(_FIRST)[:1] + table.find(_SECOND)[:1]
     if len(named) == 2:
         return named
     columns = [column for column in table.frame.head(1000) if column.name not in weights]
-    if len(columns) > 2 and table.headed and counts_rows(columns[0]):
+    if len(columns) > 2 and table.frame.height > 1 and counts_rows(columns[0]):
         del columns[0]
-    if len(columns) > 2 and known and not is_numeric(columns[2]):
-        second, third = (known(column.unique()).sum() for column in columns[1:3])
-        if third > 2 * second:
-            del columns[1]
-    return [column.name for column in columns[:2]]
+    words = [column for column in columns if not is_numeric(column)]
+    if known and len(words) > 2:
+        shares = {column.name: known(column.drop_nulls()).sum() / len(column) for column in words}
+        second = sorted(shares.values())[-2]
+        words = [column for column in words if shares[column.name] >= second / 2] or words
+    return [column.name for column in (words if len(words) > 1 else columns)[:2]]
+
+
+def _cytoscape_edges(table: Table) -> Table:
+    """Cytoscape's edge table names each edge like `FANCA (pp) FANCG`, and has no other ends."""
+    for name in table.find("sharedname", "name") if not table.find(_FIRST) else ():
+        ends = table.frame[name].str.extract_groups(r"^(?<source>.+?) \(.*\) (?<target>.+)$")
+        if 2 * ends.struct[0].count() > len(ends):
+            return replace(table, frame=table.frame.with_columns(ends.struct.unnest()))
+    return table
 
 
 def _edge_list(table: Table, known: Known | None) -> tuple[pl.DataFrame, list[str]]:
     frame, notes = table.frame, list(table.notes)
-    weights = table.find(*_WEIGHTS)
-    ends = _ends(table, weights, known)
+    weights = next(filter(None, map(table.find, _WEIGHTS)), [])
+    if len(weights) > 1:
+        raise InputError(
+            f"{table.origin} could be weighted by {listing(map(repr, weights))}. Put `weight` "
+            "above the one that you mean."
+        )
+    ends = _ends(table, table.find(*_WEIGHTS), known)
     if len(ends) < 2 or frame.is_empty():
         raise InputError(f"{table.origin} has no edges. Each row needs two genes.")
     table.refuse(
         frame[ends[0]].is_null() | frame[ends[1]].is_null(), "has one gene. An edge needs two."
     )
     edges = pl.DataFrame({"gene1": frame[ends[0]], "gene2": frame[ends[1]]})
-    numeric = [name for name in frame.columns if name not in ends and is_numeric(frame[name])]
+    after = frame.columns[frame.get_column_index(ends[1]) + 1 :]
+    numeric = [name for name in after if is_numeric(frame[name])]
     if not table.headed and len(numeric) == 1:
         weights = numeric
+    if unused := [repr(name) for name in frame.columns if name not in (*ends, *weights)]:
+        advice = "" if weights else " The edges are unweighted, since no column is headed `weight`."
+        notes.append(f"Columns of {table.origin} that were not used: {listing(unused)}.{advice}")
     if not weights:
-        if numeric:
-            notes.append(
-                f"The edges of {table.origin} are unweighted. To use {listing(numeric)}, "
-                "put `weight` above it."
-            )
         return edges, notes
     weight = table.numbers(weights[0])
     table.refuse(weight.is_null(), "has no weight. Give every edge one, or none.")

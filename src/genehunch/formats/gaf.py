@@ -5,9 +5,8 @@ from __future__ import annotations
 import polars as pl
 
 from genehunch.errors import InputError
-from genehunch.formats.databases.dump import texts
+from genehunch.formats.batches import read_batches, texts
 from genehunch.formats.source import Source, name_of
-from genehunch.formats.table import read_batches
 
 _COLUMNS = texts(
     database=0, accession=1, gene=2, qualifier=3, term=4, evidence=6, aspect=8, taxon=12

@@ -4,16 +4,17 @@ from __future__ import annotations
 
 import polars as pl
 
-from genehunch.errors import InputError
+from genehunch.errors import InputError, listing
+from genehunch.formats.cells import read_cells
 from genehunch.formats.delimited import split_rows
 from genehunch.formats.source import LIST_LIMIT, Source, is_workbook, name_of, read_text
-from genehunch.formats.table import read_cells
 
 
-def read_gmt(source: Source) -> pl.DataFrame:
+def read_gmt(source: Source, notes: list[str] | None = None) -> pl.DataFrame:
     """One row per set and gene, in the file's order: `set`, `description` and `gene`.
 
-    A set with no gene has no row. Sets that share a name gain their descriptions in brackets.
+    Comments and sets with no gene have no row, and are named in `notes`. Sets that share a name
+    gain their descriptions in brackets.
     """
     origin = name_of(source)
     if is_workbook(source):
@@ -28,7 +29,7 @@ def read_gmt(source: Source) -> pl.DataFrame:
             else pl.Series(text.split("\n")).str.split(separator)
         )
     cells = pl.col("cells").list
-    sets = (
+    lines = (
         rows.to_frame("cells")
         .with_row_index("row")
         .select(
@@ -38,7 +39,9 @@ def read_gmt(source: Source) -> pl.DataFrame:
             gene=cells.slice(2),
         )
         .with_columns(pl.col("set", "description").fill_null("").str.strip_chars())
-        .filter(~pl.col("set").str.starts_with("#"))
+    )
+    sets = (
+        lines.filter(~pl.col("set").str.starts_with("#"))
         .explode("gene")
         .with_columns(pl.col("gene").str.strip_chars())
         .filter(pl.col("gene") != "")
@@ -50,6 +53,10 @@ def read_gmt(source: Source) -> pl.DataFrame:
         )
     if genes := sets.filter(set="")["gene"].head(1).to_list():
         raise InputError(f"In {origin}, the set that starts with {genes[0]} needs a name.")
+    passed = lines.join(sets, "row", "anti").filter(pl.col("set") != "").sort("row")["set"]
+    if notes is not None and len(passed):
+        named = listing(map(repr, passed.str.head(80)))
+        notes.append(f"Passed over comments, or sets without genes, in {origin}: {named}.")
     return _told_apart(sets, origin).drop("row")
 
 

@@ -7,9 +7,9 @@ import re
 import polars as pl
 
 from genehunch.errors import InputError, listing
-from genehunch.formats.databases.dump import texts
+from genehunch.formats.batches import read_batches, texts
 from genehunch.formats.source import Source, name_of, read_head
-from genehunch.formats.table import Known, first_known, read_batches
+from genehunch.formats.table import Known, first_known
 from genehunch.progress import track
 
 _BIOGRID = {

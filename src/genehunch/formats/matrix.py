@@ -8,7 +8,9 @@ from typing import Any
 import polars as pl
 
 from genehunch.errors import InputError, listing
-from genehunch.formats.table import Table, is_numeric, read_cells
+from genehunch.formats.cells import read_cells
+from genehunch.formats.header import named_by, under_header
+from genehunch.formats.table import Table, counts_rows, is_numeric
 
 _GENES = r"(gene|ensembl|entrez|hgnc|symbol|name|id)+"
 
@@ -23,17 +25,20 @@ def read_matrix(given: Any) -> tuple[pl.DataFrame, list[str]]:
         and a gene may have several rows.
     notes : list of str
     """
-    table = read_cells(given)
+    table = read_cells(given, lambda sheet: int(sum(map(is_numeric, sheet.frame)) > 1))
     is_gct = not table.headed and table.frame[0, 0] in ("#1.2", "#1.3")
-    table = _gct(table) if is_gct else table.under_header(_GENES)
+    table = _gct(table) if is_gct else under_header(table, _GENES)
     frame = table.frame
     # GTEx lists genes of both sex chromosomes twice, with zeros on Y.
     table = table.filter(~frame.to_series().fill_null("_PAR_Y").str.ends_with("_PAR_Y"))
     labels = table.find(_GENES, "description")
     gene = frame.columns[0]
-    if labels and (gene not in labels and is_numeric(frame[gene])):
-        gene = labels[0]
-    others = [name for name in frame.columns if name != gene and name not in labels]
+    if gene not in labels and is_numeric(frame[gene]):
+        words = [name for name in frame.columns[1:2] if not is_numeric(frame[name])]
+        gene = [*labels, *words * counts_rows(frame[gene]), gene][0]
+    if gene not in labels and frame.height > 2 and counts_rows(frame[gene]):
+        raise InputError(f"{table.origin} starts with row numbers. Put `gene` above its genes.")
+    others = [name for name in frame.columns[1:] if name != gene and name not in labels]
     samples = [name for name in others if is_numeric(frame[name])]
     if not samples:
         raise InputError(
@@ -60,7 +65,7 @@ def _gct(table: Table) -> Table:
     if len(sizes) < 2 or not all(size.isdecimal() for size in sizes):
         raise InputError(f"{table.origin} is not GCT: its second line must give its dimensions.")
     rows, samples, _, annotations = (*map(int, sizes), 0, 0)[:4]
-    table = table.named_by(2)
+    table = named_by(replace(table, frame=table.frame[2:], lines=table.lines[2:]), 0)
     table = table.filter(pl.int_range(table.frame.height, eager=True) >= annotations)
     if table.frame.height != rows or table.frame.width <= samples:
         raise InputError(

@@ -7,12 +7,13 @@ from typing import Any
 
 import polars as pl
 
-from genehunch.errors import InputError
+from genehunch.errors import InputError, listing
+from genehunch.formats.cells import read_table
 from genehunch.formats.gaf import read_gaf
-from genehunch.formats.genelist import GENE_COLUMNS, GENE_WORDS, WEIGHT, best_column
+from genehunch.formats.genelist import GENE_WORDS, WEIGHT, gene_headings, gene_share
 from genehunch.formats.gmt import read_gmt
 from genehunch.formats.source import Source, name_of, read_head
-from genehunch.formats.table import Known, first_known, read_table
+from genehunch.formats.table import Known, counts_rows, first_known
 
 _TERM = r"(gene)?(term|set|query|disease|go|pathway|complex|domain|annotation|pubmed)+(ids?|name)?"
 
@@ -33,14 +34,17 @@ def read_members(given: Any, known: Known, taxon: int | None) -> tuple[pl.DataFr
     if head.startswith("!") or (head and ".gaf" in name_of(given).lower()):
         return _from_gaf(given, known, taxon)
     if isinstance(given, Source) and (".gmt" in name_of(given).lower() or _is_gmt(head, known)):
-        return read_gmt(given).rename({"set": "term", "description": "name"}), []
+        notes: list[str] = []
+        return read_gmt(given, notes).rename({"set": "term", "description": "name"}), notes
 
     table = read_table(given, f"{GENE_WORDS}|{_TERM}")
     if taxa := table.find("taxid")[: taxon is not None]:
         table = table.filter(table.frame[taxa[0]] == str(taxon))
-    weights = table.find(WEIGHT)
-    gene = (table.find(*GENE_COLUMNS) or [best_column(table, known)])[0]
-    terms = [name for name in table.find(_TERM) + table.frame.columns if name != gene]
+    weights, columns = table.find(WEIGHT), table.frame.to_dict()
+    if len(columns) > 2 and counts_rows(table.frame.to_series()) and table.frame.height > 1:
+        del columns[table.frame.columns[0]]
+    gene = (gene_headings(table) or [max(columns, key=lambda c: gene_share(columns[c], known))])[0]
+    terms = [name for name in table.find(_TERM) + list(columns) if name not in (gene, *weights)]
     if not terms or table.frame.is_empty():
         raise InputError(
             f"{table.origin} pairs no gene with a set or term. Give a GMT file, or a table with a "
@@ -49,7 +53,16 @@ def read_members(given: Any, known: Known, taxon: int | None) -> tuple[pl.DataFr
     members = table.frame.select(term=terms[0], gene=gene)
     if weights:
         members = members.with_columns(weight=table.numbers(weights[0]))
-    return members.drop_nulls(["term", "gene"]), list(table.notes)
+    notes = list(table.notes)
+    if unused := [repr(name) for name in columns if name not in (gene, terms[0], *weights, *taxa)]:
+        notes.append(
+            f"Genes were read from {gene!r} of {table.origin}, and their sets from {terms[0]!r}, "
+            f"not from {listing(unused)}."
+        )
+    if (short := members["term"].is_null() | members["gene"].is_null()).any():
+        lines = listing(table.lines.filter(short))
+        notes.append(f"Passed over lines of {table.origin} without a gene or a set: {lines}.")
+    return members.filter(~short), notes
 
 
 def _is_gmt(head: str, known: Known) -> bool:

@@ -5,13 +5,11 @@ from __future__ import annotations
 import re
 from dataclasses import dataclass, replace
 from enum import Enum
-from typing import Any
 
 import polars as pl
 
 from genehunch.errors import InputError, listing
-from genehunch.formats.genelist import as_gene_list, read_list_cells
-from genehunch.formats.table import Known, Table, is_numeric
+from genehunch.formats.table import Table, is_numeric
 
 
 class Measure(Enum):
@@ -71,9 +69,8 @@ class ScoreTable:
     notes: tuple[str, ...]
 
 
-def read_scores(given: Any, known: Known) -> ScoreTable:
-    """Read the most telling column of a file or a data frame."""
-    table = as_gene_list(read_list_cells(given, known), known)
+def as_scores(table: Table) -> ScoreTable:
+    """The most telling column of a table that has its genes in the first."""
     found = _measures(table)
     if not found:
         numbers = [repr(column.name) for column in table.frame[:, 1:] if is_numeric(column)]

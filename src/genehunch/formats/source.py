@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import gzip
 import io
+import re
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -24,6 +25,19 @@ RATIO_LIMIT = 300
 """How many times its own size an archive may unpack to, once past `LIST_LIMIT`."""
 LINE_LIMIT = 50 * MB
 BLOCK = 16 * MB
+_BGZF_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
+"""The empty block that ends every bgzip file. Without it, a cut between blocks would not show."""
+_NOT_TEXT = {
+    rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyphei": "a picture",
+    rb"%PDF-": "a PDF",
+    rb"BAM\x01|CRAM[\x01-\x04]": "a file of aligned reads (BAM or CRAM)",
+    rb"BCF\x02": "a BCF file",
+    rb"\{\\rtf": "a Word or rich text document",
+    rb"PAR1\x15": "a Parquet file",
+    rb"(RDX[23]\n)?X\n\0": "an R data file",
+    rb"BZh\d1AY|\xfd7zXZ|\x28\xb5\x2f\xfd|7z\xbc\xaf|Rar!": "an archive other than gzip or zip",
+}
+_NOT_DATA = {"word/document.xml": "a Word document", "ppt/presentation.xml": "a presentation"}
 
 
 class Pasted(str):
@@ -62,13 +76,18 @@ def opened(source: Source, limit: int = STREAM_LIMIT) -> Iterator[IO[bytes]]:
                 raise InputError(f"{source} is a pipe, not a file. Save it to a file first.")
             file, size = stream, stream.seek(0, io.SEEK_END)
             stream.seek(0)
-            magic = stream.read(4)
+            magic = stream.read(16)
+            stream.seek(max(size - len(_BGZF_END), 0))
+            if magic[:4] + magic[12:] == _BGZF_END[:4] + b"BC\2\0" and stream.read() != _BGZF_END:
+                raise EOFError("it lacks the block that ends a bgzip file")
             stream.seek(0)
             limit = _limit_for(size, limit)
             if magic.startswith(b"\x1f\x8b"):
                 stream = stack.enter_context(gzip.open(stream))
-            elif magic == b"PK\x03\x04":
+            elif magic.startswith(b"PK\x03\x04"):
                 archive = stack.enter_context(ZipFile(stream))
+                for part in _NOT_DATA.keys() & archive.namelist():
+                    raise not_text(name, _NOT_DATA[part])
                 if {"xl/workbook.xml", "xl/workbook.bin", "content.xml"} & {*archive.namelist()}:
                     size = sum(member.file_size for member in archive.infolist())
                     limit = min(limit, LIST_LIMIT)
@@ -96,16 +115,22 @@ def read_bytes(source: Source, limit: int = TABLE_LIMIT) -> bytes:
 
 def read_text(source: Source, limit: int = TABLE_LIMIT) -> str:
     """The whole file as text, with plain line ends."""
-    with _opened_text(source, limit) as text:
-        return _checked(text.read(), source)
+    return _decoded(read_bytes(source, limit), source)
 
 
-def read_head(source: Source, limit: int = STREAM_LIMIT) -> str:
+def read_head(source: Source) -> str:
     """Enough of the start to tell the format. Empty for a workbook."""
     if is_workbook(source):
         return ""
-    with _opened_text(source, limit) as text:
-        return _checked(text.read(2**16), source)
+    with opened(source) as stream:
+        return _decoded(stream.read(2**16), source)
+
+
+def not_text(name: str, kind: str) -> InputError:
+    return InputError(
+        f"{name} is {kind}, which cannot be read. Give a text file or a workbook: export or copy "
+        "what you need into one."
+    )
 
 
 def is_workbook(source: Source) -> bool:
@@ -118,6 +143,8 @@ def blocks(source: Source, limit: int = STREAM_LIMIT) -> Iterator[bytes]:
     """The unpacked bytes in pieces that each end with a whole line."""
     with opened(source, limit) as stream:
         while block := stream.read(BLOCK):
+            if b"\0" in block[:100]:
+                raise InputError(f"{name_of(source)} is not UTF-8 text. Save it as that.")
             rest = stream.readline(LINE_LIMIT)
             if len(rest) == LINE_LIMIT:
                 raise InputError(
@@ -127,27 +154,34 @@ def blocks(source: Source, limit: int = STREAM_LIMIT) -> Iterator[bytes]:
             yield block + rest
 
 
-def read_marked_lines(source: Source, mark: str) -> str:
+def read_marked_lines(source: Source, mark: bytes) -> str:
     """The lines at the top that start with `mark` or are blank, however long the file is."""
-    header = io.StringIO()
-    with _opened_text(source, STREAM_LIMIT) as text:
-        while (line := _checked(text.readline(LINE_LIMIT), source)).startswith((mark, "\n")):
-            header.write(line)
-            _check_size(f"The header of {name_of(source)}", header.tell(), LINE_LIMIT)
-    return header.getvalue()
+    header = io.BytesIO()
+    for block in blocks(source):
+        marked = re.match(rb"(?:\xef\xbb\xbf)?(?:(?:%b.*|\r?)(?:\n|\Z))*" % mark, block)
+        assert marked
+        header.write(marked[0])
+        _check_size(f"The header of {name_of(source)}", header.tell(), LINE_LIMIT)
+        if marked.end() < len(block):
+            break
+    return _decoded(header.getvalue(), source)
 
 
-@contextmanager
-def _opened_text(source: Source, limit: int) -> Iterator[IO[str]]:
-    # Identifiers are ASCII, so a stray byte in a description is no reason to refuse a file.
-    with opened(source, limit) as stream, io.TextIOWrapper(stream, "utf-8-sig", "replace") as text:
-        yield text
+def _decoded(content: bytes, source: Source) -> str:
+    for magic, kind in _NOT_TEXT.items():
+        if re.match(magic, content, re.DOTALL):
+            raise not_text(name_of(source), kind)
+    if isinstance(source, Pasted) or not content:
+        text = content.decode(errors="replace")
+    else:
+        from bs4.dammit import UnicodeDammit
 
-
-def _checked(text: str, source: Source) -> str:
+        text = UnicodeDammit(content, user_encodings=["utf-8", "cp1252"]).unicode_markup or ""
     if "\0" in text:
-        raise InputError(f"{name_of(source)} is not UTF-8 text. Save it as UTF-8 text or CSV.")
-    return text
+        raise not_text(name_of(source), "not text")
+    text = text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
+    # Excel's hint, and a code fence that was copied with the text. Their lines stay, for counting.
+    return re.sub(r"(?m)^(sep=.|```\w*)$", "", text) if text.startswith(("sep=", "```")) else text
 
 
 def _member(archive: ZipFile, name: str) -> ZipInfo:

@@ -9,9 +9,9 @@ from pathlib import Path
 import polars as pl
 
 from genehunch.errors import InputError, listing
-from genehunch.formats.databases.dump import texts
+from genehunch.formats.batches import read_batches, texts
 from genehunch.formats.source import Pasted, Source, name_of, read_head
-from genehunch.formats.table import Known, read_batches
+from genehunch.formats.table import Known
 from genehunch.progress import track
 
 PRIOR = 0.041

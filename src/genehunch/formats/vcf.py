@@ -11,8 +11,8 @@ import numpy as np
 import polars as pl
 
 from genehunch.errors import InputError
+from genehunch.formats.batches import read_batches
 from genehunch.formats.source import Source, name_of, read_head, read_marked_lines
-from genehunch.formats.table import read_batches
 
 STRUCTURAL = 50
 """A variant of this many bases or more is structural."""
@@ -74,12 +74,11 @@ def is_vcf(source: Any) -> bool:
 
 def read_header(source: Source) -> Header:
     """Read the lines above the records."""
-    text = read_marked_lines(source, "#")
+    head = read_head(source)
+    text = read_marked_lines(source, b"#")
     titles = re.search(r"(?m)^#CHROM\tPOS\tID\tREF\tALT\tQUAL\tFILTER\tINFO.*", text)
     if titles is None:
-        cause = (
-            "it has no tab-separated #CHROM line" if read_head(source).strip() else "it is empty"
-        )
+        cause = "it has no tab-separated #CHROM line" if head.strip() else "it is empty"
         raise InputError(f"{name_of(source)} is not valid VCF: {cause}. Export it again, whole.")
     samples = titles[0].strip().split("\t")[9:]
     lengths = {

@@ -5,12 +5,15 @@ from __future__ import annotations
 import io
 import re
 import zlib
+from collections.abc import Callable
+from functools import partial
+from typing import Any
 from zipfile import BadZipFile, ZipFile
 
 import polars as pl
 
 from genehunch.errors import InputError
-from genehunch.formats.source import Source, name_of, read_bytes
+from genehunch.formats.source import Source, name_of, not_text, read_bytes
 
 CELL_LIMIT = 20_000_000
 """Cells between a sheet's first and last filled ones, all of which the reader keeps in memory."""
@@ -21,17 +24,38 @@ def read_sheets(source: Source) -> dict[str, pl.DataFrame]:
     import fastexcel
 
     content, origin = read_bytes(source), name_of(source)
+    if "WordDocument".encode("utf-16-le") in content and not content.startswith(b"PK"):
+        raise not_text(origin, "a Word document")
     try:
         if content.startswith(b"PK"):
             _check_extent(content, origin)
         book = fastexcel.read_excel(content)
-        sheets = (
-            book.load_sheet(name, header_row=None, skip_rows=0, dtypes="string")
-            for name in book.sheet_names
-        )
-        return {s.name: s.to_polars() for s in sheets if s.visible == "visible" and s.width}
+        sheets = {name: _sheet(book, name, "string") for name in book.sheet_names}
+        return {
+            name: _with_all_digits(sheet.to_polars(), partial(_sheet, book, name, "float"))
+            for name, sheet in sheets.items()
+            if sheet.visible == "visible" and sheet.width
+        }
     except (fastexcel.FastExcelError, BadZipFile, zlib.error) as error:
         raise InputError(f"{origin} is not a readable workbook. Save it again as .xlsx.") from error
+
+
+def _sheet(book: Any, name: str, kind: str) -> Any:
+    return book.load_sheet(name, header_row=None, skip_rows=0, dtypes=kind)
+
+
+def _with_all_digits(text: pl.DataFrame, as_numbers: Callable[[], Any]) -> pl.DataFrame:
+    """As text, the reader rounds a number to nine decimals, which makes 3.2e-12 into 0."""
+    doubtful = pl.all().str.contains(r"^-?(\d+\.\d+|0)$").any()
+    if not any(text.select(doubtful).row(0)):
+        return text
+    return text.with_columns(
+        pl.when(cells.cast(pl.Float64, strict=False) != numbers)
+        .then(numbers.cast(pl.String))
+        .otherwise(cells)
+        .alias(cells.name)
+        for cells, numbers in zip(text, as_numbers().to_polars(), strict=True)
+    )
 
 
 def _check_extent(content: bytes, origin: str) -> None:
@@ -40,11 +64,14 @@ def _check_extent(content: bytes, origin: str) -> None:
         for name in archive.namelist():
             if not re.fullmatch(r"xl/worksheets/[^/]+\.xml", name):
                 continue
-            cells = re.findall(rb'<c r="([A-Z]{1,3})(\d{1,7})"[^>/]*>', archive.read(name))
-            letters = max((letters for letters, _ in cells), key=lambda a: (len(a), a), default=b"")
-            width = sum((code - 64) * 26**k for k, code in enumerate(reversed(letters)))
-            if cells and width * int(cells[-1][1]) > CELL_LIMIT:
+            sheet = pl.Series([archive.read(name).decode(errors="replace")])
+            cells = sheet.str.extract_all(r'<c r="[A-Z]{1,3}\d{1,7}"[^>/]*>').explode().drop_nulls()
+            columns = cells.str.slice(6, 3).unique().str.extract("([A-Z]+)")
+            letters = max(columns, key=lambda letters: (len(letters), letters), default="")
+            width = sum((ord(letter) - 64) * 26**k for k, letter in enumerate(reversed(letters)))
+            last = cells.tail(1).str.extract(r"(\d+)").cast(pl.Int64).sum()
+            if width * last > CELL_LIMIT:
                 raise InputError(
-                    f"A sheet of {origin} reaches to {(letters + cells[-1][1]).decode()}, past the "
+                    f"A sheet of {origin} reaches to {letters}{last}, past the "
                     f"limit of {CELL_LIMIT:,} cells. Delete stray cells, or save the table as CSV."
                 )

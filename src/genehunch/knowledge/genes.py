@@ -31,7 +31,7 @@ SCHEMA: dict[str, Any] = {
 }
 """`other_ids` holds protein accessions. Positions are 1-based and closed, without `chr`."""
 
-APPROVED, IDENTIFIER, PREVIOUS, ALIAS, DATE = range(5)
+APPROVED, IDENTIFIER, MOUSE, PREVIOUS, ALIAS, DATE = range(6)
 """How a name matched, best first. `DATE` is a symbol that a spreadsheet took for one."""
 
 _COLUMNS = {
@@ -40,6 +40,12 @@ _COLUMNS = {
     PREVIOUS: ("previous_symbols",),
     ALIAS: ("aliases",),
 }
+_NO_ALIAS = (
+    r"^(NA|N/A|NAN|NULL|NONE|TRUE|FALSE|[EMNS]|NP|HA|PA|PB[12]|M[12]|NS\d[AB]?|NEP|E[1-7]|L[12]"
+    r"|GAG|POL|ENV|TAT|REV|NEF|VIF|VP[RUX\d]\d?|NSP\d+|ORF\d+[AB]?)$"
+)
+"""Missing values, and the usual names of viruses' proteins, which some human genes once shared."""
+_TRANSCRIPT = r"^(ENST|[NX][MR]_)\d"
 _INDEX = pl.int_range(pl.len(), dtype=pl.Int32)
 _MONTHS = ("JAN", "FEB", "MAR", "APR", "MAY", "JUN", "JUL", "AUG", "SEP", "OCT", "NOV", "DEC")
 _FAMILIES = {"MAR": ("MARCH", "MARCHF", "MARC", "MTARC"), "SEP": ("SEPT", "SEPTIN")}
@@ -52,9 +58,13 @@ _DATES = (
 
 @dataclass(frozen=True, eq=False)
 class Genes(Memo):
-    """A table of `SCHEMA`. A gene's index is its row, and the ranked genes come first."""
+    """A table of `SCHEMA`. A gene's index is its row, and the ranked genes come first.
+
+    `other_names` is a table of `name`, `index` and `kind` (mouse or transcript), or its loader.
+    """
 
     table: pl.DataFrame
+    other_names: Any = None
 
     @classmethod
     def from_table(cls, table: pl.DataFrame) -> Genes:
@@ -140,13 +150,14 @@ class Genes(Memo):
         asked = distinct.to_frame("key").with_row_index("row")
         # Case tells some genes apart, such as the fly's dl and Dl, so an exact symbol comes first.
         rows = self.table["symbol"].is_in(distinct.implode()).arg_true().cast(pl.Int32)
-        exact = asked.join(pl.DataFrame({"key": self.table["symbol"][rows], "index": rows}), "key")
-        found = [exact.select("row", "index", matched_by=pl.lit(APPROVED, pl.Int8))]
-        left = asked.join(exact, "row", "anti").drop_nulls()
+        exact = pl.DataFrame({"key": self.table["symbol"][rows], "index": rows})
+        found = [_hits(asked, exact, APPROVED)]
+        left = asked.join(found[0], "row", "anti").drop_nulls()
+        if (cased := left.filter(pl.col("key").str.contains(r"^[A-Z0-9].*[a-z]"))).height:
+            found.append(_hits(cased, self._other_names("mouse"), MOUSE))
+            left = left.join(found[-1], "row", "anti")
         if left.height:
-            left = left.with_columns(key=_key(pl.col("key")))
-            found.append(self._look_up(left))
-            found += self._look_up_dates(left.join(found[-1], "row", "anti"))
+            found += self._look_up(left.with_columns(key=_key(pl.col("key")), written="key"))
         best = (
             pl.concat(found)
             .unique()
@@ -158,35 +169,62 @@ class Genes(Memo):
         best = asked.join(best, "row", "left", maintain_order="left")
         return best.select(only.alias("index"), "matched_by", "options")
 
-    def _look_up(self, left: pl.DataFrame) -> pl.DataFrame:
+    def _look_up(self, left: pl.DataFrame) -> list[pl.DataFrame]:
         """The best fits of each `row`'s `key`. Most lists never need the larger name tables."""
         found = []
         for way, columns in _COLUMNS.items():
-            hits = pl.concat(self._keys(column).join(left, "key") for column in columns)
+            keys = pl.concat(map(self._keys, columns))
+            if way == IDENTIFIER and left["key"].str.contains(_TRANSCRIPT).any():
+                transcripts = self._other_names("transcript").with_columns(stated="key")
+                keys = pl.concat([keys, transcripts], how="diagonal")
+            hits = keys.join(left, "key")
+            if way >= PREVIOUS:
+                # Ank is written as the mouse's gene is, so it is not the human ANK of old.
+                foreign = pl.col("written").str.contains("^[A-Z][a-z]")
+                hits = hits.filter(
+                    ~pl.col("key").str.contains(_NO_ALIAS),
+                    ~foreign | (pl.col("written") == pl.col("stated")),
+                )
             found.append(hits.select("row", "index", matched_by=pl.lit(way, pl.Int8)))
-            left = left.join(hits, "row", "anti")
-            if left.is_empty():
-                break
-        return pl.concat(found)
+            if (left := left.join(hits, "row", "anti")).is_empty():
+                return found
+        return found + self._look_up_dates(left)
 
     def _look_up_dates(self, left: pl.DataFrame) -> list[pl.DataFrame]:
         """Every gene that a date may have been, however well each name fits."""
         dated = left.filter(pl.col("key").str.contains(r"^(\d+|[A-Z]{3,4})[-. /]"))
-        symbols = [(row, key) for row, text in dated.rows() for key in _undated(text)]
+        symbols = [(row, key) for row, text in dated["row", "key"].rows() for key in _undated(text)]
         if not symbols:
             return []
-        guesses = pl.DataFrame(symbols, left.schema, orient="row")
-        hits = self._look_up(guesses.select("key").with_row_index("row"))
+        guesses = pl.DataFrame(symbols, left["row", "key"].schema, orient="row")
+        hits = pl.concat(self._look_up(guesses.select("key", written="key").with_row_index("row")))
         rows = guesses["row"].gather(hits["row"])
         return [hits.with_columns(rows, matched_by=pl.lit(DATE, pl.Int8))]
+
+    def _other_names(self, kind: str) -> pl.DataFrame:
+        def make() -> pl.DataFrame:
+            if (names := self.other_names) is None:
+                return pl.DataFrame(schema={"index": pl.Int32, "key": pl.String})
+            return (
+                (names() if callable(names) else names)
+                .filter(kind=kind)
+                .select("index", key="name")
+            )
+
+        return self.cached(kind, make)
 
     def _keys(self, column: str) -> pl.DataFrame:
         def make() -> pl.DataFrame:
             names = self.table.select(index=_INDEX, key=column)
             names = names.explode("key") if names["key"].dtype == pl.List else names
-            return names.drop_nulls().with_columns(pl.col("key").cast(pl.String).str.to_uppercase())
+            stated = pl.col("key").cast(pl.String)
+            return names.drop_nulls().with_columns(stated.str.to_uppercase(), stated=stated)
 
         return self.cached(column, make)
+
+
+def _hits(asked: pl.DataFrame, keys: pl.DataFrame, way: int) -> pl.DataFrame:
+    return asked.join(keys, "key").select("row", "index", matched_by=pl.lit(way, pl.Int8))
 
 
 def coded(names: pl.Series) -> tuple[pl.Series, pl.Series]:
@@ -208,7 +246,8 @@ def _key(name: pl.Expr) -> pl.Expr:
         .str.replace(r"^(NCBI ?GENE|ENTREZ ?(GENE)?|GENEID|ENSEMBL|UNIPROT(KB)?):\s*", "")
         .str.replace(r"^HGNC:\s*(HGNC:)?", "HGNC:")
         .str.replace(r"^(\d+)\.0+$", "$1")
-        .str.replace(r"^(?:9606\.)?(ENS[A-Z]*\d+)(\.\d+)?(_\d+)?$", "$1")
+        .str.replace(r"^(?:9606\.)?(ENS[A-Z]*\d+)(\.\d+)?(_\d+)?(_PAR_Y)?$", "$1")
+        .str.replace(r"^(ENST\d+|[NX][MR]_\d+)([.(:].*)?$", "$1")
         .str.replace(r"^([A-Z]\d[A-Z\d]{3}\d(?:[A-Z\d]{3}\d)?)-(\d+|PRO_\d+)$", "$1")
     )
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import re
 from dataclasses import dataclass
-from functools import cached_property
+from functools import cached_property, lru_cache
 from typing import Any
 
 import numpy as np
@@ -120,6 +120,31 @@ class Ontology:
         order = ("fit", ~pl.col("named"), pl.col("name").str.len_chars(), "id")
         return found.sort(order).drop("named")
 
+    def is_name(self, text: str) -> bool:
+        """Whether `text` is the whole name or synonym of a term."""
+        return _key_of(text) in self._all_keys
+
+    def is_label(self, text: str, ids: list[str]) -> bool:
+        """Whether `text` is a name of one of the terms `ids`, or has no word that their names lack.
+
+        The very name of another term is none.
+        """
+        terms = [self._rows[term] for term in ids if term in self._rows]
+        keys, key = [key for term in terms for key in self.table["keys"][term]], _key_of(text)
+        words = {word for each in keys for word in each.split()}
+        return key in keys or (bool(key) and words >= set(key.split()) and not self.is_name(text))
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        retired = self.table.select("alt_ids").with_row_index().explode("alt_ids").drop_nulls()
+        return dict(retired["alt_ids", "index"].rows()) | {
+            t: k for k, t in enumerate(self.table["id"])
+        }
+
+    @cached_property
+    def _all_keys(self) -> pl.Series:
+        return self.table["keys"].explode()
+
     def similar(self, text: str, most: int = 3) -> list[str]:
         """Names to suggest for a text that fits no term."""
         from difflib import get_close_matches
@@ -168,6 +193,7 @@ def name_key(name: pl.Expr) -> pl.Expr:
     )
 
 
+@lru_cache(maxsize=1024)
 def _key_of(text: str) -> str:
     # No name is this long, and each word costs a pass over all names.
     return pl.select(name_key(pl.lit(text[:300]))).item()

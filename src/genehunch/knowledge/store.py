@@ -5,12 +5,15 @@ from __future__ import annotations
 import hashlib
 import json
 import os
+import re
 import shutil
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from functools import partial
+from io import BytesIO
 from pathlib import Path
-from typing import Any, TypeVar
+from typing import IO, Any, TypeVar
 from zipfile import BadZipFile
 
 import numpy as np
@@ -18,6 +21,7 @@ import polars as pl
 from scipy.sparse import csr_array, triu
 
 from genehunch.errors import InputError
+from genehunch.files import draft_beside, writing
 from genehunch.knowledge.associations import Associations
 from genehunch.knowledge.base import Knowledge, Source
 from genehunch.knowledge.evidence import Evidence
@@ -28,6 +32,11 @@ T = TypeVar("T")
 FORMAT = 1
 INDEX = "knowledge.json"
 EMBEDDED = Path(__file__).parent.parent / "data" / "human"
+_OWN_FILES = r"knowledge\.json|(genes|traits|associations|layer-\d.*|table-.*)\.(npz|parquet)"
+_DAMAGE = (
+    *(OSError, ValueError, KeyError, TypeError, AttributeError, EOFError),
+    *(BadZipFile, pl.exceptions.PolarsError),
+)
 _KINDS = {kind.kind: kind for kind in (Network, Annotation, Profile)}
 
 
@@ -39,20 +48,19 @@ def save(knowledge: Knowledge, folder: Path) -> None:
     """
     folder = folder.resolve()
     check_destination(folder)
-    draft, old = (folder.with_name(f".{folder.name}.{os.urandom(6).hex()}") for _ in range(2))
+    draft, old = draft_beside(folder), folder.with_name(f".{folder.name}.{os.urandom(6).hex()}")
     try:
-        draft.mkdir(parents=True)
-        _write(knowledge, draft)
-        if (folder / INDEX).exists():
-            replaced = {INDEX, *_read(json.loads, folder / INDEX, text=True)["files"]}
-            for path in folder.iterdir():
-                if path.name not in replaced:
-                    (shutil.copytree if path.is_dir() else shutil.copy2)(path, draft / path.name)
-        if folder.exists():
-            folder.rename(old)
-        draft.rename(folder)
-    except OSError as error:
-        raise InputError(f"Cannot write {folder}: {error.strerror or error}.") from error
+        with writing(folder):
+            draft.mkdir()
+            _write(knowledge, draft)
+            if folder.exists():
+                for path in folder.iterdir():
+                    if not re.fullmatch(_OWN_FILES, path.name):
+                        copy = shutil.copytree if path.is_dir() else shutil.copy2
+                        copy(path, draft / path.name)
+                shutil.copymode(folder, draft)
+                folder.rename(old)
+            draft.rename(folder)
     finally:
         if old.exists() and not folder.exists():
             old.rename(folder)
@@ -75,31 +83,40 @@ def load(folder: Path) -> Knowledge:
             f"{folder} is not a knowledge base: it has no {INDEX}. "
             "Make one with `genehunch data build`."
         )
-    index = _read(json.loads, folder / INDEX, text=True)
-    if index["format"] > FORMAT:
-        raise InputError(f"{folder} was made by a newer genehunch. Upgrade genehunch to open it.")
+    with _reading(folder / INDEX):
+        index = json.loads((folder / INDEX).read_bytes())
+        if index["format"] > FORMAT:
+            raise InputError(
+                f"{folder} was made by a newer genehunch. Upgrade genehunch to open it."
+            )
+        if _digest(json.dumps(index["files"]).encode()) != index["checksum"]:
+            raise ValueError("its list of files does not match its checksum")
+        return _opened(folder, index)
 
-    def later(reader: Callable[[Path], T], name: str) -> Callable[[], T] | None:
-        return partial(_read, reader, folder / name) if name in index["files"] else None
+
+def _opened(folder: Path, index: dict[str, Any]) -> Knowledge:
+    def later(reader: Callable[[IO[bytes]], T], name: str) -> Callable[[], T]:
+        return partial(_read, reader, folder / name, index["files"][name])
+
+    def if_any(reader: Callable[[IO[bytes]], T], name: str) -> Callable[[], T] | None:
+        return later(reader, name) if name in index["files"] else None
 
     layers = []
     for number, entry in enumerate(index["layers"]):
         kind = _KINDS[entry.pop("kind")]
         reader = {Network: _read_network, Annotation: _read_sparse, Profile: _read_dense}[kind]
         if kind is Annotation:
-            entry["stated"] = later(_read_sparse, f"layer-{number}-stated.npz")
-        columns = later(_read_table, f"layer-{number}-columns.parquet")
+            entry["stated"] = if_any(_read_sparse, f"layer-{number}-stated.npz")
+        columns = if_any(pl.read_parquet, f"layer-{number}-columns.parquet")
         layers.append(kind(source=later(reader, f"layer-{number}.npz"), columns=columns, **entry))
-    genes = Genes(_read(_read_table, folder / "genes.parquet"))
+    tables = {name: later(pl.read_parquet, f"table-{name}.parquet") for name in index["tables"]}
+    genes = Genes(later(pl.read_parquet, "genes.parquet")(), tables.get("names"))
     return Knowledge(
         genes,
-        Evidence(genes.size, tuple(layers), _read(_read_arrays, folder / "traits.npz")),
+        Evidence(genes.size, tuple(layers), later(_read_arrays, "traits.npz")()),
         name=index["name"],
-        labels=later(_read_associations, "associations.npz"),
-        tables={
-            name: partial(_read, _read_table, folder / f"table-{name}.parquet")
-            for name in index["tables"]
-        },
+        labels=if_any(_read_associations, "associations.npz"),
+        tables=tables,
         sources=tuple(Source(**source) for source in index["sources"]),
         checksum=index["checksum"],
         folder=folder,
@@ -117,11 +134,11 @@ def _write(knowledge: Knowledge, folder: Path) -> None:
         np.savez_compressed(folder / "associations.npz", diseases=labels.diseases, **arrays)
     for name, table in knowledge.tables.items():
         _write_table(table(), folder / f"table-{name}.parquet")
-    files = {p.name: hashlib.sha256(p.read_bytes()).hexdigest() for p in sorted(folder.iterdir())}
+    files = {p.name: _digest(p.read_bytes()) for p in sorted(folder.iterdir())}
     index = {
         "format": FORMAT,
         "name": knowledge.name,
-        "checksum": hashlib.sha256(json.dumps(files).encode()).hexdigest(),
+        "checksum": _digest(json.dumps(files).encode()),
         "layers": [
             {key: getattr(layer, key) for key in ("name", "kind", "topic", "description")}
             for layer in knowledge.evidence.layers
@@ -147,7 +164,8 @@ def _write_layer(layer: Layer, folder: Path, stem: str) -> None:
 
 
 def _write_table(table: pl.DataFrame, path: Path) -> None:
-    table.rechunk().write_parquet(path, compression_level=15, statistics=False)
+    table.rechunk().write_parquet(packed := BytesIO(), compression_level=15, statistics=False)
+    path.write_bytes(packed.getbuffer())
 
 
 def _smallest_float(values: Any) -> Any:
@@ -167,24 +185,41 @@ def _sparse_arrays(matrix: csr_array) -> dict[str, Any]:
     return arrays if (matrix.data == 1).all() else arrays | {"values": _smallest_float(matrix.data)}
 
 
-def _read(reader: Callable[[Any], T], path: Path, *, text: bool = False) -> T:
+def _digest(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()
+
+
+@contextmanager
+def _reading(path: Path) -> Iterator[None]:
     try:
-        return reader(path.read_text(encoding="utf-8") if text else path)
-    except (OSError, ValueError, KeyError, EOFError, BadZipFile, pl.exceptions.PolarsError) as e:
-        raise InputError(f"{path} is damaged ({e}). Build the knowledge base again.") from e
+        yield
+    except InputError:
+        raise
+    except _DAMAGE as error:
+        remedy = (
+            "Install genehunch again."
+            if path.parent == EMBEDDED.resolve()
+            else "Copy the knowledge base again, or make it again with `genehunch data build` or "
+            "`genehunch data update`."
+        )
+        cause = f"it lacks {error}" if isinstance(error, KeyError) else error
+        raise InputError(f"{path} is damaged: {cause}. {remedy}") from error
 
 
-def _read_table(path: Path) -> pl.DataFrame:
-    return pl.read_parquet(path, glob=False)
+def _read(reader: Callable[[IO[bytes]], T], path: Path, digest: str) -> T:
+    with _reading(path):
+        if _digest(content := path.read_bytes()) != digest:
+            raise ValueError("it does not match its SHA-256")
+        return reader(BytesIO(content))
 
 
-def _read_arrays(path: Path) -> dict[str, Any]:
-    with path.open("rb") as file, np.load(file, allow_pickle=False) as arrays:
+def _read_arrays(file: IO[bytes]) -> dict[str, Any]:
+    with np.load(file, allow_pickle=False) as arrays:
         return dict(arrays)
 
 
-def _read_dense(path: Path) -> Any:
-    return _read_arrays(path)["values"].astype(np.float32)
+def _read_dense(file: IO[bytes]) -> Any:
+    return _read_arrays(file)["values"].astype(np.float32)
 
 
 def _as_sparse(arrays: dict[str, Any]) -> csr_array:
@@ -196,15 +231,15 @@ def _as_sparse(arrays: dict[str, Any]) -> csr_array:
     return matrix
 
 
-def _read_sparse(path: Path) -> csr_array:
-    return _as_sparse(_read_arrays(path))
+def _read_sparse(file: IO[bytes]) -> csr_array:
+    return _as_sparse(_read_arrays(file))
 
 
-def _read_network(path: Path) -> csr_array:
-    half = _read_sparse(path)
+def _read_network(file: IO[bytes]) -> csr_array:
+    half = _read_sparse(file)
     return half + half.T
 
 
-def _read_associations(path: Path) -> Associations:
-    arrays = _read_arrays(path)
+def _read_associations(file: IO[bytes]) -> Associations:
+    arrays = _read_arrays(file)
     return Associations(tuple(arrays["diseases"].tolist()), _as_sparse(arrays))

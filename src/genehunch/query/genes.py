@@ -9,14 +9,17 @@ from typing import Any
 import polars as pl
 
 from genehunch.errors import InputError, listing
-from genehunch.formats.genelist import WEIGHT, as_gene_list, read_list_cells
+from genehunch.formats.genelist import WEIGHT
+from genehunch.formats.kinds import check_field
 from genehunch.formats.members import read_members
 from genehunch.formats.source import Pasted
-from genehunch.formats.table import Table, is_numeric
+from genehunch.formats.table import Table
 from genehunch.formats.vcf import is_vcf
 from genehunch.knowledge.genes import Genes
-from genehunch.query.candidates import interval_candidates
+from genehunch.query.builds import Clues
 from genehunch.query.filters import VariantFilter
+from genehunch.query.intervals import interval_candidates
+from genehunch.query.lists import as_gene_list, read_list_cells
 from genehunch.query.model import Candidates, Seeds
 from genehunch.query.names import NAMED, as_table_source, look_up, symbols
 from genehunch.query.variants import variant_candidates
@@ -38,13 +41,13 @@ def resolve_seeds(genes: Genes, given: Any, *, build: str | None = None) -> Seed
     build
         Of a BED file or a VCF, whose genes are found as they are for candidates.
     """
-    source = as_table_source(genes, given)
+    source, clues = as_table_source(genes, given, "seeds"), Clues(genes, build)
     if is_vcf(source):
-        return _placed(variant_candidates(genes, source, build=build, variants=VariantFilter()))
-    cells = read_list_cells(source, genes.knows)
-    if located := interval_candidates(genes, cells, build):
+        return _placed(variant_candidates(genes, source, clues=clues, variants=VariantFilter()))
+    cells = read_list_cells(genes, source)
+    if located := interval_candidates(genes, cells, clues):
         return _placed(located)
-    table = _established(as_gene_list(cells, genes.knows))
+    table = _established(as_gene_list(genes, cells))
     index, notes = look_up(genes, table.frame.to_series(), "the seeds")
     # A total below the table has no gene, and its weight is no one's.
     table, index = table.filter(index.is_not_null()), index.drop_nulls()
@@ -56,8 +59,11 @@ def resolve_seeds(genes: Genes, given: Any, *, build: str | None = None) -> Seed
             raise InputError(f"Every weight in {table.origin} is 0. Give some seed a weight.")
     else:
         weight = pl.repeat(1.0, len(index), eager=True)
-        if any(is_numeric(column) for column in table.frame[:, 1:]):
-            notes.append("All seeds count alike. Only a column headed `weight` weights them.")
+        if unused := table.frame.columns[1:]:
+            notes.append(
+                f"All seeds count alike. Only a column headed `weight` weights them, and these "
+                f"were not used: {listing(map(repr, unused))}."
+            )
     rows = _merged(pl.DataFrame({"set": 0, "index": index, "weight": weight})).drop("set")
     notes += _unranked(genes, rows["index"])
     title = source.name if isinstance(source, Path) else listing(symbols(genes, rows["index"]), 5)
@@ -71,6 +77,7 @@ def resolve_sets(genes: Genes, given: Any) -> tuple[list[Seeds], list[str]]:
     """
     if isinstance(given, str) and "\n" in given:
         given = Pasted(given)
+    check_field(given, "sets")
     members, notes = read_members(given, genes.knows, genes.taxon)
     index, on_names = look_up(genes, members["gene"], "the sets")
     members = members.select(
@@ -98,7 +105,8 @@ def resolve_sets(genes: Genes, given: Any) -> tuple[list[Seeds], list[str]]:
 
 def _placed(found: Candidates) -> Seeds:
     rows = _merged(found.indices.to_frame("index").with_columns(set=0, weight=1.0)).drop("set")
-    return Seeds(rows, title=found.title, notes=found.notes)
+    assumed = [f"Nothing shows the seeds' genome build, so {found.build} was assumed."]
+    return Seeds(rows, title=found.title, notes=(*assumed * found.assumed, *found.notes))
 
 
 def _established(table: Table) -> Table:

@@ -10,6 +10,7 @@ import polars as pl
 
 from genehunch.errors import InputError, listing
 from genehunch.formats.edges import read_edges
+from genehunch.formats.kinds import check_field
 from genehunch.formats.matrix import read_matrix
 from genehunch.formats.members import read_members
 from genehunch.formats.obo import read_obo
@@ -50,7 +51,8 @@ def own_layers(
     """
     genes = knowledge.genes
     channels = " ".join(words(channels)).split()
-    networks, annotations = _sources(networks), _sources(annotations)
+    networks, annotations = _sources(networks, "network"), _sources(annotations, "annotations")
+    check_field(ontology, "ontology")
     files = [given for given in networks if isinstance(given, Source)]
     names = [file for file in files if is_string_names(file)]
     if (names or channels) and not any(is_string(read_head(file)) for file in files):
@@ -68,16 +70,19 @@ def own_layers(
         if not any(given is file for file in names)
     ]
     made += [_annotations(genes, given, terms) for given in annotations]
-    made += [_profile(genes, given) for given in _sources(profiles)]
+    made += [_profile(genes, given) for given in _sources(profiles, "profile")]
     return [layer for part, _ in made for layer in part], [n for _, notes in made for n in notes]
 
 
-def _sources(given: Any) -> list[Any]:
+def _sources(given: Any, field: str) -> list[Any]:
     is_several = isinstance(given, list | tuple) and not _is_rows(given)
     several = given if is_several else [] if given is None else [given]
-    return [
+    sources = [
         as_lines(one) if _is_rows(one) else Pasted(one) if _is_text(one) else one for one in several
     ]
+    for source in sources:
+        check_field(source, field)
+    return sources
 
 
 def _is_rows(given: Any) -> bool:

@@ -1,5 +1,7 @@
 """What the user's words were understood to mean."""
 
+from __future__ import annotations
+
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Literal
 
@@ -66,6 +68,9 @@ class Candidates:
         The genome build of `regions` and of any positions.
     regions
         Each locus as label, chromosome, start and end; 1-based and closed.
+    assumed, elsewhere
+        Whether the genes depend on a build that nothing showed; and if it can be told, what the
+        candidates would be on the other.
     with_variants
         Whether they are the genes of a VCF.
     """
@@ -77,5 +82,7 @@ class Candidates:
     title: str = ""
     build: str = "GRCh38"
     regions: tuple[tuple[str, str, int, int], ...] = ()
+    assumed: bool = False
+    elsewhere: Candidates | None = None
     with_variants: bool = False
     notes: tuple[str, ...] = ()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import re
 from collections.abc import Iterable, Mapping
+from numbers import Integral
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -11,22 +12,39 @@ from typing import Any
 import polars as pl
 
 from genehunch.errors import InputError, listing
+from genehunch.formats.kinds import check_field
 from genehunch.formats.source import Pasted
-from genehunch.knowledge.genes import ALIAS, DATE, PREVIOUS, Genes
+from genehunch.knowledge.genes import ALIAS, DATE, MOUSE, PREVIOUS, Genes
 
 NAMED = 500
 """A note names this many genes, and counts the rest."""
 SUGGESTED = 20
 _CHANGES = {
+    MOUSE: "Read mouse symbols as their human orthologs",
     PREVIOUS: "Read former symbols",
     ALIAS: "Read aliases",
     DATE: "Read symbols that a spreadsheet made into dates",
 }
+_KINDS = {
+    r"(ENST|[NX][MR]_|uc\d{3}[a-z]{3}|CCDS)[\d.].*": "a transcript id that is not on record",
+    r"(ENSP|[NXY]P_)\d.*": "a protein id that is not on record",
+    r"ENS[A-Z]{3}[GTP]\d.*|MGI:\d+": "an id of another species",
+    r"rs\d+": "a variant's id: give its gene or a region",
+    r".*_at|ILMN_\d+|cg\d{8}": "an array's probe: give its gene",
+    r"HP:\d+.*": "a phenotype: give it as `phenotypes=`",
+    r"(O?MIM|ORPHA|MONDO):\d+": "perhaps a disease: give it as `disease=`",
+}
 _FILE_NAME = r"[/\\]|\.[A-Za-z][A-Za-z0-9]{1,7}$"
 
 
-def as_table_source(genes: Genes, given: Any) -> Any:
+def as_table_source(genes: Genes, given: Any, field: str) -> Any:
     """Tell a path from typed names, and make any collection something that a reader takes."""
+    source = _source(genes, given)
+    check_field(source, field)
+    return source
+
+
+def _source(genes: Genes, given: Any) -> Any:
     if isinstance(given, Pasted) or hasattr(given, "columns") or isinstance(given, pl.LazyFrame):
         return given
     if isinstance(given, PathLike):
@@ -39,7 +57,10 @@ def as_table_source(genes: Genes, given: Any) -> Any:
         return pl.DataFrame(rows, {"gene": pl.String, "weight": pl.String}, orient="row")
     if isinstance(given, set | frozenset):
         given = sorted(given, key=str)
-    return as_lines(given if isinstance(given, Iterable) else [given])
+    # Unlike digits in a text, an integer in a list of genes can only be an id.
+    numbered = genes.table["entrez_id"].count() > 0
+    items = given if isinstance(given, Iterable) else [given]
+    return as_lines(f"NCBIGene:{x}" if isinstance(x, Integral) and numbered else x for x in items)
 
 
 def as_lines(items: Iterable[Any]) -> Pasted:
@@ -53,7 +74,7 @@ def look_up(
 ) -> tuple[pl.Series, list[str]]:
     """Each name's index, ranked or not, and the notes. It is an error if no name is a gene."""
     found = genes.match(names).with_columns(name=names.cast(pl.String))
-    odd = found.filter(pl.col("index").is_null() | (pl.col("matched_by") >= PREVIOUS))
+    odd = found.filter(pl.col("index").is_null() | (pl.col("matched_by") >= MOUSE))
     odd = odd.drop_nulls("name").unique("name").sort("name")
     notes = changed_names(genes, odd, most)
     if unclear := odd.filter(pl.col("options").list.len() > 1)["name", "options"].rows():
@@ -79,7 +100,7 @@ def look_up(
 def changed_names(genes: Genes, found: pl.DataFrame, most: int) -> list[str]:
     """Notes on the rows of `Genes.match`, with their `name`, that fit under another name."""
     notes = []
-    found = found["name", "index", "matched_by"].filter(pl.col("matched_by") >= PREVIOUS)
+    found = found["name", "index", "matched_by"].filter(pl.col("matched_by") >= MOUSE)
     for way, words in _CHANGES.items():
         rows = found.filter(matched_by=way).drop_nulls("index").sort("name")
         pairs = [
@@ -96,6 +117,9 @@ def symbols(genes: Genes, indices: Any) -> list[str]:
 def _with_hint(genes: Genes, name: str) -> str:
     near = [] if name.isdigit() else genes.resembling(name)[:3]
     shown = name if len(name) <= 60 else f"{name[:57]}..."
+    for pattern, kind in _KINDS.items():
+        if re.fullmatch(pattern, name):
+            return f"{shown} ({kind})"
     return f"{shown} (did you mean {' or '.join(near)}?)" if near else shown
 
 

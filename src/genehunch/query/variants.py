@@ -14,8 +14,10 @@ from genehunch.formats.source import Source, name_of
 from genehunch.knowledge.genes import BUILDS, Genes, coded
 from genehunch.knowledge.layers import Indices
 from genehunch.progress import track
-from genehunch.query import regions as places
+from genehunch.query import builds
+from genehunch.query.builds import Clues
 from genehunch.query.filters import VariantFilter
+from genehunch.query.locator import GeneLocator
 from genehunch.query.model import Candidates
 
 SHOWN = 10
@@ -25,13 +27,13 @@ _VARIANT = ("position", "chromosome", "ref", "alt", "copies", "frequency")
 
 
 def variant_candidates(
-    genes: Genes, source: Source, *, build: str | None, variants: VariantFilter
+    genes: Genes, source: Source, *, clues: Clues, variants: VariantFilter
 ) -> Candidates:
     """Filter a VCF in bounded memory. The genes carry `variant_count` and `variants`."""
     origin, header = name_of(source), vcf.read_header(source)
     sample = _sample(header, variants, origin)
-    shown = _build_shown(genes, header, origin)
-    sieve = _Sieve(genes, header, variants, places.choose_build(build, shown, origin))
+    _read_build(genes, header, origin, clues)
+    sieve = _Sieve(genes, header, variants, clues.build)
     for alleles in track(vcf.read_alleles(source, header, sample), f"Reading {origin}"):
         sieve.add(alleles)
     if not sieve.counts["read"]:
@@ -39,7 +41,7 @@ def variant_candidates(
     if (
         genes.taxon == HUMAN
         and sieve.chromosomes
-        and sieve.chromosomes.isdisjoint(places.CHROMOSOMES)
+        and sieve.chromosomes.isdisjoint(builds.CHROMOSOMES)
     ):
         raise InputError(
             f"The variants of {origin} lie on {listing(sorted(sieve.chromosomes), 5)}, and none on "
@@ -47,8 +49,6 @@ def variant_candidates(
         )
 
     notes = sieve.notes(origin, sample)
-    if not shown and not build:
-        notes.append(f"{origin} does not show its genome build, so {sieve.build} was assumed.")
     keep = sieve.variant_counts > 0
     if variants.recessive:
         every, keep = keep.sum(), sieve.allele_counts >= 2
@@ -67,6 +67,7 @@ def variant_candidates(
     return Candidates(
         table["index"],
         columns=table.drop("index"),
+        assumed=clues.assumed,
         with_variants=True,
         title=f"{whose} on {sieve.build}",
         build=sieve.build,
@@ -93,13 +94,17 @@ class _Sieve:
         alleles = alleles.filter("passing", pl.col("copies").ne_missing(0)).rechunk()
         self.counts["carried"] += alleles.height
         written, codes = coded(alleles["chromosome"])
-        names = places.chromosome_names(self.genes, written)
+        names = builds.chromosome_names(self.genes, written)
         names = names.cast(pl.Categorical(pl.Categories.random()))
         self.chromosomes.update(names.gather(codes.unique()))
         alleles = vcf.with_spans(alleles.with_columns(chromosome=names.gather(codes)))
         # A telomere's breakend lies one base past the end.
         ends = alleles.select("chromosome", end=pl.col("position") - pl.col("structural"))
-        places.check_lengths(self.genes, ends, self.build)
+        ends = ends.group_by("chromosome").max().sort(pl.col("chromosome").cast(pl.String))
+        lengths = builds.lengths_of(self.genes, ends["chromosome"], self.build)
+        for chromosome, end in ends.filter(ends["end"] > lengths).rows():
+            problem = builds.past_the_end(chromosome, end, self.build)
+            raise InputError(f"The variant at {chromosome}:{end} {problem}")
         if key := self.header.effects_key:
             # Annotators skip large variants, or list only some of their genes.
             annotated = pl.col("info").str.contains(f"(^|;){key}=[^.]").fill_null(False)
@@ -145,8 +150,8 @@ class _Sieve:
         return notes
 
     @cached_property
-    def _locator(self) -> places.GeneLocator:
-        return places.GeneLocator(self.genes, self.build)
+    def _locator(self) -> GeneLocator:
+        return GeneLocator(self.genes, self.build)
 
     @property
     def _is_rare(self) -> pl.Expr:
@@ -247,20 +252,22 @@ def _sample(header: vcf.Header, variants: VariantFilter, origin: str) -> str | N
     raise InputError(f"{origin} has {problem}. Choose with `sample=` from {listing(samples, 30)}.")
 
 
-def _build_shown(genes: Genes, header: vcf.Header, origin: str) -> str | None:
-    """The build of the contigs' lengths, or else the one that the header names."""
-    names = places.chromosome_names(genes, pl.Series(list(header.lengths), dtype=pl.String))
+def _read_build(genes: Genes, header: vcf.Header, origin: str, clues: Clues) -> None:
+    """The contigs' lengths settle the build. Without them, the header or the name may."""
+    names = builds.chromosome_names(genes, pl.Series(list(header.lengths), dtype=pl.String))
     lengths = {
         name: length
         for name, length in zip(names, header.lengths.values(), strict=True)
-        if name in places.CHROMOSOMES and name != "MT"
+        if name in builds.CHROMOSOMES and name != "MT"
     }
     for build in BUILDS:
-        if lengths and lengths.items() <= places.LENGTHS[build].items():
-            return build
+        if lengths and lengths.items() <= builds.LENGTHS[build].items():
+            clues.add(build, f"the contigs of {origin}")
+            return
     if lengths and genes.taxon == HUMAN:
         raise InputError(
             f"The contig lengths of {origin} fit neither {' nor '.join(BUILDS)}. It is of another "
             "species or assembly: lift it over to one of these."
         )
-    return places.build_named_in(header.reference)
+    clues.read_prose(header.reference, f"the header of {origin}")
+    clues.read_prose(origin, f"the name {origin}")

@@ -91,7 +91,7 @@ class Listing:
             self.prior.statuses(seeds),
         )
         log_odds = sum((term.values for term in terms[1:]), terms[0].values)
-        rows = np.flatnonzero(np.isin(STATUSES, self.statuses)[statuses[self.members]])
+        rows = np.flatnonzero(self.wanted[statuses[self.members]])
         shares = _log_shares(log_odds[self.members[rows]], self._groups[rows])
         order, ranks = descending(shares)
         rows = rows[order]
@@ -114,6 +114,11 @@ class Listing:
             **{name: values[rows] for name, values in self.own_columns.items()},
         }
         return Listed(pl.DataFrame(columns), index, terms, log_odds, statuses)
+
+    @cached_property
+    def wanted(self) -> Mask:
+        """Which of `STATUSES` are listed."""
+        return np.isin(STATUSES, self.statuses)
 
     @cached_property
     def members(self) -> Indices:

@@ -21,6 +21,7 @@ from genehunch.query.known import resolve_known
 from genehunch.query.model import Candidates, Seeds
 from genehunch.query.request import Request
 from genehunch.ranking import calibration, provenance, reasons, significance, trust
+from genehunch.ranking.assumption import build_notes
 from genehunch.ranking.batch import Batch
 from genehunch.ranking.calibration import Calibration
 from genehunch.ranking.listing import Listed, Listing, as_query
@@ -82,7 +83,8 @@ class Ranker:
             )
         rows = self._listing(scorer)
         listed = rows.listed(seeds, scores)
-        notes = [*self._notes(seeds.notes), *self._left_out(rows, listed)]
+        shown = np.where(rows.wanted[listed.statuses], listed.log_odds, -np.inf)
+        notes = [*self._notes(seeds.notes, shown), *self._left_out(rows, listed)]
         top = pl.Series(listed.indices[listed.statuses[listed.indices] != KNOWN])
         extras = {"reasons": self._reasons(scorer, query, top.unique(maintain_order=True), notes)}
         if scorer is not None and scores is not None:
@@ -176,10 +178,11 @@ class Ranker:
             )
         return notes
 
-    def _notes(self, on_seeds: Sequence[str]) -> tuple[str, ...]:
+    def _notes(self, on_seeds: Sequence[str], log_odds: Floats | None = None) -> tuple[str, ...]:
         on_candidates = self.candidates.notes if self.candidates else ()
         on_studies = (note for term in self.studies for note in (term.method, *term.notes) if note)
-        return (*self.knowledge.notes, *on_seeds, *on_candidates, *on_studies)
+        on_build = build_notes(self.candidates, self.knowledge.genes.table["symbol"], log_odds)
+        return (*on_build, *self.knowledge.notes, *on_seeds, *on_candidates, *on_studies)
 
     def _fit(self) -> Scorer:
         knowledge, method, seed = self.knowledge, self.method, self.request.tuning.seed

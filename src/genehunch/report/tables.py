@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import json
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from io import BytesIO
 from pathlib import Path
 from tempfile import TemporaryFile
 from typing import IO, Any
@@ -14,7 +15,8 @@ from genehunch.errors import InputError
 from genehunch.files import replacing, writing
 
 Record = Mapping[str, Any]
-EXCEL_ROWS = 1_048_575
+EXCEL_ROWS, EXCEL_CELL = 1_048_575, 32_767
+_CUT = " [too long for Excel: the sheet 'long cells' has all of it]"
 SUFFIXES = (".tsv", ".csv", ".parquet", ".json", ".xlsx")
 
 
@@ -107,9 +109,12 @@ def _parquet(parts: Iterator[pl.DataFrame], file: IO[bytes], record: Record) -> 
         except BaseException as error:
             failure.append(error)
 
-    register_io_source(source, schema=first.schema).sink_parquet(
-        file, compression="lz4", statistics=False, metadata={"genehunch": json.dumps(record)}
-    )
+    try:
+        register_io_source(source, schema=first.schema).sink_parquet(
+            file, compression="lz4", statistics=False, metadata={"genehunch": json.dumps(record)}
+        )
+    except pl.exceptions.ComputeError as error:  # Polars' Parquet writer wraps a full disk in this.
+        raise OSError(str(error).rpartition(": ")[2]) from error
     if failure:
         raise failure[0]
 
@@ -123,6 +128,7 @@ def _json(parts: Iterator[pl.DataFrame], file: IO[bytes], record: Record) -> Non
 
 def _excel(parts: Iterator[pl.DataFrame], file: IO[bytes], record: Record) -> None:
     from xlsxwriter import Workbook
+    from xlsxwriter.utility import xl_rowcol_to_cell
 
     kept, rows = [], 0
     for part in parts:
@@ -131,10 +137,18 @@ def _excel(parts: Iterator[pl.DataFrame], file: IO[bytes], record: Record) -> No
             raise InputError(f"Excel holds at most {EXCEL_ROWS:,} rows. Write .parquet or .tsv.")
     table = _flat(pl.concat(kept))
     options = {"strings_to_formulas": False, "strings_to_urls": False, "nan_inf_to_errors": True}
-    with Workbook(file, options) as book:
+    overflow: list[tuple[int, int, str]] = []
+
+    def write_text(sheet: Any, row: int, column: int, text: str, *style: Any) -> int:
+        if len(text) > EXCEL_CELL:
+            overflow.append((row, column, text))
+            text = text[: EXCEL_CELL - len(_CUT)] + _CUT
+        return sheet.write_string(row, column, text, *style)
+
+    with Workbook(packed := BytesIO(), options | {"in_memory": True}) as book:
         sheet = book.add_worksheet("ranking")
         # XlsxWriter would take text in {=...} for an array formula, whatever the options.
-        sheet.add_write_handler(str, lambda sheet, *cell: sheet.write_string(*cell))
+        sheet.add_write_handler(str, write_text)
         sheet.write_row(0, 0, table.columns, book.add_format({"bold": True}))
         for number, row in enumerate(table.iter_rows(), 1):
             sheet.write_row(number, 0, row)
@@ -143,5 +157,17 @@ def _excel(parts: Iterator[pl.DataFrame], file: IO[bytes], record: Record) -> No
         sheet.set_column(0, table.width - 1, 14)
         about = book.add_worksheet("run")
         for number, (key, value) in enumerate(record.items()):
-            about.write_string(number, 0, key)
-            about.write_string(number, 1, value if isinstance(value, str) else json.dumps(value))
+            _write_pieces(
+                about, number, key, value if isinstance(value, str) else json.dumps(value)
+            )
+        long = book.add_worksheet("long cells") if overflow else None
+        for number, (line, column, text) in enumerate(overflow):
+            _write_pieces(long, number, xl_rowcol_to_cell(line, column), text)
+    file.write(packed.getbuffer())
+
+
+def _write_pieces(sheet: Any, row: int, name: str, text: str) -> None:
+    """A name, and then a text over as many cells as it needs."""
+    pieces = (text[at : at + EXCEL_CELL] for at in range(0, len(text), EXCEL_CELL))
+    for column, piece in enumerate([name, *pieces]):
+        sheet.write_string(row, column, piece)

@@ -22,6 +22,7 @@ from genehunch.sources.genes import (
     check_build,
     located,
     naming,
+    other_names,
     ranking,
     with_lifted,
     with_positions,
@@ -53,6 +54,8 @@ def build(manifest: Manifest | Path, root: Path, out: Path) -> list[str]:
         genes.size, _layers(manifest, reader, genes, terms), _traits(manifest, reader, genes)
     )
     tables: dict[str, pl.DataFrame] = {}
+    if manifest.names:
+        tables["names"] = other_names(genes, [reader.read("names", s) for s in manifest.names])
     if manifest.cytobands:
         tables["cytobands"] = _cytobands(manifest, reader)
     labels = Associations.from_sets({}, genes.size)

@@ -36,6 +36,18 @@ def located(genes: Genes, names: pl.Series) -> pl.Series:
     return found.select(pl.when(pl.col("matched_by") != ALIAS).then("index"))["index"]
 
 
+def other_names(genes: Genes, tables: list[pl.DataFrame]) -> pl.DataFrame:
+    """`Genes.other_names`, from tables of `gene`, `name` and `kind`."""
+    rows = pl.concat(table.select("gene", "name", "kind") for table in tables)
+    rows = rows.with_columns(located(genes, rows["gene"])).drop_nulls()
+    # Of a mouse gene's several orthologs, the one of its own name is meant.
+    same = (
+        rows["name"].str.to_uppercase() == genes.table["symbol"][rows["index"]].str.to_uppercase()
+    )
+    rows = rows.with_columns(same=same).filter(pl.col("same") | ~pl.col("same").any().over("name"))
+    return rows.select("name", "index", "kind").unique().sort("kind", "name", "index")
+
+
 def ranking(genes: Genes, indices: pl.Series) -> Genes:
     """The genes, with those at `indices` ranked too."""
     chosen = pl.int_range(pl.len(), dtype=pl.Int32).is_in(indices.drop_nulls().implode())

@@ -85,6 +85,7 @@ class Manifest:
     name: str = "unnamed"
     sources: dict[str, File] = field(default_factory=dict)
     genes: list[Step] = field(default_factory=list)
+    names: list[Step] = field(default_factory=list)
     positions: list[Step] = field(default_factory=list)
     cytobands: list[Step] = field(default_factory=list)
     ontologies: list[Step] = field(default_factory=list)

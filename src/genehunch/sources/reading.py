@@ -68,6 +68,11 @@ FORMATS: dict[str, dict[str, Any]] = {
         "hgnc": genes.read_hgnc,
         "ncbi": genes.read_gene_info,
     },
+    "names": {
+        "mgi": genes.read_mouse_symbols,
+        "hgnc": genes.read_hgnc_transcripts,
+        "orgdb": bioconductor.read_orgdb,
+    },
     "positions": {
         "gtf": positions.read_gtf,
         "biomart": positions.read_biomart,

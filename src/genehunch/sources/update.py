@@ -65,7 +65,7 @@ def update(manifest: Path = UPSTREAM, mirror: str | None = None) -> list[str]:
 
 def _prune(cache: Path, in_use: Path) -> None:
     """Remove superseded bases and what killed runs left. Recent ones may be another process's."""
-    for pattern in ("knowledge-*", ".knowledge-*", "downloads/.*"):
+    for pattern in ("knowledge-*", "downloads/.*"):
         for path in cache.glob(pattern):
             with suppress(OSError):
                 if path.name != in_use.name and time.time() - path.stat().st_mtime > FRESH:

@@ -7,7 +7,7 @@ import re
 import shutil
 from dataclasses import replace
 from pathlib import Path, PureWindowsPath
-from tempfile import TemporaryDirectory
+from tempfile import TemporaryDirectory, gettempdir
 from typing import Any
 
 from starlette.datastructures import FormData, UploadFile
@@ -15,6 +15,7 @@ from starlette.datastructures import FormData, UploadFile
 from genehunch.api.parts import SINGLE
 from genehunch.api.ranking import rank
 from genehunch.errors import InputError, reworded
+from genehunch.files import draft_prefix
 from genehunch.formats.source import MB, Pasted
 from genehunch.knowledge.base import Knowledge
 from genehunch.methods import registry
@@ -31,7 +32,7 @@ FIELDS = {option.name: option for option in options_in(*SINGLE) if option.label}
 
 def as_job(form: FormData, knowledge: Knowledge) -> Job:
     """Read the form. Uploads go to a private folder, which lasts only as long as the work."""
-    folder = TemporaryDirectory(prefix="genehunch-", ignore_cleanup_errors=True)
+    folder = TemporaryDirectory(prefix=draft_prefix(Path(gettempdir())), ignore_cleanup_errors=True)
     try:
         values = {name: _value(form, option, Path(folder.name)) for name, option in FIELDS.items()}
         method = registry.create(filled(Scoring, values).method)

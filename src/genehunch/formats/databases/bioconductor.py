@@ -18,6 +18,9 @@ _ORGANISM = {
         f"FROM go_{aspect} JOIN genes USING (_id) WHERE evidence != 'ND'"
         for aspect, letter in _ASPECTS.items()
     ),
+    "transcripts": "SELECT gene_id AS gene, name, 'transcript' AS kind FROM genes JOIN "
+    "(SELECT _id, accession AS name FROM refseq WHERE accession GLOB 'N[MR]_*' "
+    "UNION SELECT _id, trans_id FROM ensembl_trans) USING (_id)",
     # A position is negative on the minus strand, and a start counts from 0, as at UCSC.
     "positions": "SELECT gene_id AS gene, seqname AS chromosome, "
     'abs(start_location) + 1 AS start, abs(end_location) AS "end" '
@@ -26,7 +29,7 @@ _ORGANISM = {
 
 
 def read_orgdb(path: Path, table: str) -> pl.DataFrame:
-    """One of `papers`, `domains`, `go` and `positions` from a package such as org.Hs.eg.db."""
+    """One of the tables above, from a package such as org.Hs.eg.db."""
     if table not in _ORGANISM:
         raise InputError(f"There is no table {table!r}. Choose from {listing(_ORGANISM)}.")
     rows = _query(path, _ORGANISM[table]).drop_nulls()

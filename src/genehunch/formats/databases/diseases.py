@@ -17,10 +17,10 @@ from xml.etree.ElementTree import Element, ParseError, iterparse
 import polars as pl
 
 from genehunch.errors import InputError
+from genehunch.formats.cells import read_table
 from genehunch.formats.databases.dump import gathered, read_columns
 from genehunch.formats.gmt import read_gmt
 from genehunch.formats.source import TABLE_LIMIT, opened
-from genehunch.formats.table import read_table
 
 _VERDICTS = {
     "definitive": "definitive",

@@ -8,19 +8,24 @@ import polars as pl
 
 from genehunch.errors import InputError, listing
 from genehunch.formats import HUMAN
+from genehunch.formats.batches import read_batches
 from genehunch.formats.source import read_head
-from genehunch.formats.table import read_batches
 
 
 def read_columns(path: Path, what: str, **columns: str) -> pl.DataFrame:
     """Stream some columns as text, by their names in the first line.
 
-    Each keyword gives a column's new name and its names in the file, separated by `|`.
+    Each keyword gives a column's new name and its names in the file, separated by `|`. A last
+    `|` makes it optional.
     """
     header = [cell.strip('# "') for cell in read_head(path).partition("\n")[0].split("\t")]
     wanted: dict[int, tuple[str, Any]] = {}
     for name, choices in columns.items():
-        found = [header.index(choice) for choice in choices.split("|") if choice in header]
+        found = [
+            header.index(choice) for choice in choices.split("|") if choice and choice in header
+        ]
+        if not found and choices.endswith("|"):
+            found = [len(header) + len(wanted)]  # Past the end of every row, so it is empty.
         if not found:
             raise InputError(
                 f"{path.name} is not {what}: it has no column {choices.split('|')[0]!r}. "
@@ -53,11 +58,6 @@ def of_species(batches: Iterable[pl.DataFrame], path: Path, taxon: int | None) -
             "Choose the file for your species, or set the option taxon."
         )
     return gathered(parts, path, "a table of NCBI Gene")
-
-
-def texts(**positions: int) -> dict[int, tuple[str, Any]]:
-    """Text columns for `read_batches`, by their position from 0."""
-    return {position: (name, pl.String) for name, position in positions.items()}
 
 
 def split(column: str) -> pl.Expr:

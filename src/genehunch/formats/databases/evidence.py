@@ -4,10 +4,10 @@ from pathlib import Path
 
 import polars as pl
 
-from genehunch.formats.databases.dump import gathered, of_species, read_columns, texts
+from genehunch.formats.batches import read_batches, texts
+from genehunch.formats.databases.dump import gathered, of_species, read_columns
 from genehunch.formats.gmt import read_gmt
 from genehunch.formats.source import read_text
-from genehunch.formats.table import read_batches
 
 _MOUSE_SYSTEMS = {
     "MP:0001186": "pigmentation",

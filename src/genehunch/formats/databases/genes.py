@@ -5,8 +5,10 @@ from pathlib import Path
 import polars as pl
 
 from genehunch.errors import InputError
-from genehunch.formats.databases.dump import of_species, read_columns, split, texts
-from genehunch.formats.table import read_batches, read_table
+from genehunch.formats.batches import read_batches, texts
+from genehunch.formats.cells import read_table
+from genehunch.formats.databases.dump import gathered, of_species, read_columns, split
+from genehunch.formats.source import read_text
 
 
 def read_hgnc(path: Path) -> pl.DataFrame:
@@ -36,6 +38,26 @@ def read_hgnc(path: Path) -> pl.DataFrame:
         )
         .drop("status", "group")
     )
+
+
+def read_hgnc_transcripts(path: Path) -> pl.DataFrame:
+    """Each `gene`'s MANE and RefSeq transcripts in HGNC's complete set, as `name` and `kind`."""
+    what, columns = "HGNC's complete set", {"mane": "mane_select|", "refseq": "refseq_accession|"}
+    table = read_columns(path, what, gene="hgnc_id", **columns)
+    ids = pl.concat_str(*columns, separator="|", ignore_nulls=True)
+    names = ids.str.extract_all(r"ENST\d+|N[MR]_\d+")
+    return table.select("gene", name=names, kind=pl.lit("transcript")).explode("name").drop_nulls()
+
+
+def read_mouse_symbols(path: Path) -> pl.DataFrame:
+    """Each human `gene`'s orthologs in MGI's HMD_HumanPhenotype report, as `name` and `kind`."""
+    line = pl.col("line").str
+    rows = pl.DataFrame({"line": read_text(path).split("\n")}).select(
+        gene=line.extract(r"^[^\t]*\t *(\d+)\t"),
+        name=line.extract(r"\t([^\t]+)\t *MGI:\d+"),
+        kind=pl.lit("mouse"),
+    )
+    return gathered([rows.drop_nulls()], path, "MGI's phenotype report")
 
 
 def read_gene_info(path: Path, taxon: int | None = None) -> pl.DataFrame:

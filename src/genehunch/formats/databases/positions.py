@@ -5,9 +5,9 @@ from pathlib import Path
 
 import polars as pl
 
-from genehunch.formats.databases.dump import gathered, read_columns, texts
+from genehunch.formats.batches import read_batches, texts
+from genehunch.formats.databases.dump import gathered, read_columns
 from genehunch.formats.source import read_text
-from genehunch.formats.table import read_batches
 
 
 def read_gtf(path: Path) -> pl.DataFrame:

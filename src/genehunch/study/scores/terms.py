@@ -10,10 +10,12 @@ import numpy as np
 import polars as pl
 
 from genehunch.errors import InputError, listing
-from genehunch.formats.scores import Measure, ScoreTable, read_scores
+from genehunch.formats.kinds import check_field
+from genehunch.formats.scores import Measure, ScoreTable, as_scores
 from genehunch.formats.source import Pasted, stem_of
 from genehunch.knowledge.genes import Genes
 from genehunch.knowledge.layers import Floats, Indices
+from genehunch.query.lists import as_gene_list, read_list_cells
 from genehunch.query.names import look_up, symbols
 from genehunch.study.base import Term
 from genehunch.study.scores import weighing
@@ -37,12 +39,18 @@ def score_terms(genes: Genes, sources: Sequence[Any]) -> list[Term]:
         stem = stem_of(given) if is_file else "scores"
         taken = any(term.name == stem for term in terms)
         term = _term(
-            genes, read_scores(given, genes.knows), f"{stem} {len(terms) + 1}" if taken else stem
+            genes, read_scores(genes, given), f"{stem} {len(terms) + 1}" if taken else stem
         )
         if twin := next((t for t in terms if np.array_equal(t.values, term.values)), None):
             raise InputError(f"The scores of {twin.name} were given twice. Give them once.")
         terms.append(term)
     return terms
+
+
+def read_scores(genes: Genes, given: Any) -> ScoreTable:
+    """Read a file, `Pasted` text or a data frame."""
+    check_field(given, "scores")
+    return as_scores(as_gene_list(genes, read_list_cells(genes, given)))
 
 
 def _term(genes: Genes, table: ScoreTable, name: str) -> Term:

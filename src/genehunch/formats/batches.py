@@ -1,0 +1,72 @@
+"""Databases' dumps, which are too large to hold and have no quoting."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from typing import Any
+
+import polars as pl
+
+from genehunch.errors import InputError
+from genehunch.formats.delimited import scan
+from genehunch.formats.source import STREAM_LIMIT, Source, blocks, name_of
+
+
+def read_batches(
+    source: Source,
+    columns: dict[int, tuple[str, Any]],
+    *,
+    separator: str = "\t",
+    skip: int = 0,
+    limit: int = STREAM_LIMIT,
+) -> Iterator[pl.DataFrame]:
+    """Stream a database's dump, which has no quoting, in bounded memory.
+
+    Parameters
+    ----------
+    columns
+        The name and type of each wanted column, by its position from 0. Short rows give nulls.
+    skip
+        Lines to pass over at the top.
+
+    Yields
+    ------
+    polars.DataFrame
+        Those columns and `line`, a row for each line, blank ones included.
+    """
+    schema = dict(columns.get(k, (f"_{k}", pl.String)) for k in range(max(columns) + 1))
+    options = {"truncate_ragged_lines": True, "extra_columns": "ignore", "encoding": "utf8-lossy"}
+
+    def parse() -> Iterator[pl.DataFrame]:
+        line = 1
+        for block in blocks(source, limit):
+            if line <= skip:
+                *passed, block = block.split(b"\n", skip + 1 - line)
+                line += len(passed)
+            if not block or line <= skip:
+                continue
+            try:
+                rows = scan(block, schema, separator, **options)
+                frame = rows.select(name for name, _ in columns.values()).collect()
+            except pl.exceptions.PolarsError as error:
+                cause = str(error).partition("\n")[0]
+                raise InputError(
+                    f"{name_of(source)} is damaged at or after line {line:,}: {cause}. "
+                    "Download or export it again."
+                ) from error
+            yield frame.with_row_index("line", line)
+            line += frame.height
+
+    # The next batch is unpacked and parsed while the caller works on this one.
+    batches = parse()
+    with ThreadPoolExecutor(1) as pool:
+        coming = pool.submit(next, batches, None)
+        while (batch := coming.result()) is not None:
+            coming = pool.submit(next, batches, None)
+            yield batch
+
+
+def texts(**positions: int) -> dict[int, tuple[str, Any]]:
+    """Text columns for `read_batches`, by their position from 0."""
+    return {position: (name, pl.String) for name, position in positions.items()}
