@@ -145,7 +145,8 @@ def _read_line(ontology: Ontology, line: str, features: Features) -> None:
         if len(terms) > 1 or len(loose) > 1:
             raise InputError(f"does not show which features are absent. {_ADVICE}")
         understood = [_Piece(terms, loose.pop() or any(piece.absent for piece in understood))]
-    reach, absent = "", set()
+    reach = ""
+    absent: set[str] = set()
     for piece in understood:
         fresh = [term for term in piece.terms if term not in absent and piece.absent is None]
         if reach == "unclear" and fresh:

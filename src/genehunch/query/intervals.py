@@ -50,7 +50,9 @@ def listed_regions(knowledge: Knowledge, cells: Table, clues: Clues) -> Candidat
         # Of a band and its coordinates, the coordinates are the more exact.
         columns = [max(columns, key=lambda name: table.frame[name].str.contains(r"[:(]").sum())]
     cell = table.frame.select(pl.concat_str(columns, separator="\n", ignore_nulls=True)).to_series()
-    clues.read(" ".join(cell), table.origin)
+    # Without a header, a build may stand in any cell, as in "arr[hg19] 16p13.3(...)".
+    telling = [cell] if table.headed else table.frame.get_columns()
+    clues.read(" ".join(pl.concat(telling).drop_nulls()), table.origin)
     _read_clues(table, " ".join([table.remarks, *columns]), clues)
     rows = []
     for row, text in enumerate(cell):
