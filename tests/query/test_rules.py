@@ -7,6 +7,8 @@ from small_genome import saved, workbook
 
 import genehunch
 from genehunch.errors import InputError
+from genehunch.formats.matrix import read_matrix
+from genehunch.formats.members import read_members
 from genehunch.formats.source import Pasted
 from genehunch.query.candidates import resolve_candidates
 from genehunch.query.features import read_features
@@ -32,6 +34,7 @@ def listed(text):
         "| gene | p |\n|---|---|\n| SLX4 | 0.1 |\n| TP53 | 0.2 |",
         "    gene cadd\n0   SLX4   31\n1   TP53   12",
         "Table S1. Candidate genes\n\nGene\tp\nSLX4\t0.1\nTP53\t1",
+        "SLX4, TP53.",
         "1. SLX4\n2. TP53",
         "SLX4 (FANCP)\nTP53 (p53)",
         '[1] "SLX4" "TP53"',
@@ -76,7 +79,7 @@ def test_a_pseudoautosomal_copy_is_its_gene():
         "chr16:3,631,182-3,661,607 (hg19)",
         "arr[GRCh37] 16p13.3(3631182_3661607)x1 dn",
         "NC_000016.9:g.(?_3631182)_(3661607_?)del",
-        "chr,start,end,build\n16,3631182,3661607,hg19",
+        "chr,start,end,build\n16.0,3631182,3661607,hg19",
         "# hg19\nchr16 3631182 3661607",
     ],
 )
@@ -100,6 +103,18 @@ def test_an_assumed_build_is_said_first_with_what_would_differ():
 def test_a_region_is_named_by_its_own_column():
     found = listed("name\tregion\tlod\nA\tchr16:3581181-3611598\t3.20\nB\t17p13.1\t2")
     assert set(found.loci) == {"A", "B"} and found.columns.columns == ["lod"]
+
+
+def test_a_label_in_two_spellings_is_one():
+    found = listed("gene,locus\nSLX4,Peak\nTP53,peak.")
+    assert found.loci.to_list() == ["Peak", "Peak"] and "'peak.'" in found.notes[0]
+    members, _ = read_members(Pasted("set,gene\nfa,SLX4\nFA,TP53\nb,NOG"), HUMAN.genes.knows, None)
+    assert members["term"].to_list() == ["fa", "fa", "b"]
+
+
+def test_a_profile_keeps_the_samples_before_its_genes():
+    matrix, _ = read_matrix(Pasted("a,b,gene\n0.5,2,SLX4\n3,4,TP53"))
+    assert matrix.rows() == [("SLX4", 0.5, 2), ("TP53", 3, 4)]
 
 
 def test_two_sheets_of_genes_stop_and_a_heading_settles_it(tmp_path):

@@ -10,7 +10,7 @@ import polars as pl
 from genehunch.errors import InputError, listing
 from genehunch.formats.cells import read_cells
 from genehunch.formats.header import named_by, under_header
-from genehunch.formats.table import Table, counts_rows, is_numeric
+from genehunch.formats.table import Table, counts_rows, is_numeric, is_unnamed
 
 _GENES = r"(gene|ensembl|entrez|hgnc|symbol|name|id)+"
 
@@ -38,7 +38,9 @@ def read_matrix(given: Any) -> tuple[pl.DataFrame, list[str]]:
         gene = [*labels, *words * counts_rows(frame[gene]), gene][0]
     if gene not in labels and frame.height > 2 and counts_rows(frame[gene]):
         raise InputError(f"{table.origin} starts with row numbers. Put `gene` above its genes.")
-    others = [name for name in frame.columns[1:] if name != gene and name not in labels]
+    first = frame.to_series()
+    numbered = is_unnamed(first.name) or counts_rows(first)
+    others = [name for name in frame.columns[numbered:] if name != gene and name not in labels]
     samples = [name for name in others if is_numeric(frame[name])]
     if not samples:
         raise InputError(

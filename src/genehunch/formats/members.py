@@ -50,6 +50,7 @@ def read_members(given: Any, known: Known, taxon: int | None) -> tuple[pl.DataFr
             f"{table.origin} pairs no gene with a set or term. Give a GMT file, or a table with a "
             "column of genes and a column of sets."
         )
+    table = table.with_one_spelling(terms[0])
     members = table.frame.select(term=terms[0], gene=gene)
     if weights:
         members = members.with_columns(weight=table.numbers(weights[0]))

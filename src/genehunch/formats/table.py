@@ -8,7 +8,7 @@ from dataclasses import dataclass, replace
 
 import polars as pl
 
-from genehunch.errors import InputError
+from genehunch.errors import InputError, listing
 
 MISSING = ("na", "n/a", "#n/a", "nan", "null", "none", "-", ".", "<na>")
 Known = Callable[[pl.Series], pl.Series]
@@ -69,6 +69,20 @@ class Table:
             cells = f" ({self.text_of(row)})" if self.frame.width else ""
             raise InputError(f"Line {self.lines[row]:,} of {self.origin}{cells} {problem}")
 
+    def with_one_spelling(self, column: str) -> Table:
+        """Labels that differ only in case, width or a full stop become the first of them."""
+        names = self.frame[column].unique(maintain_order=True)
+        keys = names.str.normalize("NFKC").str.to_lowercase().str.strip_chars_end(".")
+        spellings = pl.DataFrame({"name": names, "key": keys})
+        first = spellings.select(pl.first("name").over("key")).to_series()
+        if (others := names.filter(names != first)).is_empty():
+            return self
+        frame = self.frame.with_columns(self.frame[column].replace(names, first))
+        return replace(self, frame=frame).noting(
+            f"Read as other spellings of labels under {column!r} of {self.origin}: "
+            f"{listing(map(repr, others))}."
+        )
+
     def numbers(self, column: str) -> pl.Series:
         """A column as floats, null where missing. Any other text is an error."""
         text = self.frame[column]
@@ -115,6 +129,8 @@ def as_numbers(text: pl.Series) -> pl.Series:
 def is_numeric(text: pl.Series) -> bool:
     """Whether most filled cells look like numbers."""
     text = text.drop_nulls().head(1000)
+    if 2 * text.cast(pl.Float64, strict=False).is_finite().sum() > len(text):
+        return True
     text = text.filter(~text.str.to_lowercase().is_in(MISSING))
     return 2 * text.str.contains(r"^[-+\u2212]?[.,]?\d[\d.,]*([eE][-+]?\d+)?$").sum() > len(text)
 

@@ -5,9 +5,9 @@ from __future__ import annotations
 import io
 import re
 import zlib
-from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor
 from functools import partial
-from typing import Any
+from typing import Literal
 from zipfile import BadZipFile, ZipFile
 
 import polars as pl
@@ -29,32 +29,31 @@ def read_sheets(source: Source) -> dict[str, pl.DataFrame]:
     try:
         if content.startswith(b"PK"):
             _check_extent(content, origin)
-        book = fastexcel.read_excel(content)
-        sheets = {name: _sheet(book, name, "string") for name in book.sheet_names}
-        return {
-            name: _with_all_digits(sheet.to_polars(), partial(_sheet, book, name, "float"))
-            for name, sheet in sheets.items()
-            if sheet.visible == "visible" and sheet.width
-        }
+        with ThreadPoolExecutor() as pool:
+            texts, numbers = pool.map(partial(_visible, content), ("string", "float"))
+        return {name: _with_all_digits(text, numbers[name]) for name, text in texts.items()}
     except (fastexcel.FastExcelError, BadZipFile, zlib.error) as error:
         raise InputError(f"{origin} is not a readable workbook. Save it again as .xlsx.") from error
 
 
-def _sheet(book: Any, name: str, kind: str) -> Any:
-    return book.load_sheet(name, header_row=None, skip_rows=0, dtypes=kind)
+def _visible(content: bytes, kind: Literal["string", "float"]) -> dict[str, pl.DataFrame]:
+    import fastexcel
+
+    book = fastexcel.read_excel(content)
+    sheets = (
+        book.load_sheet(n, header_row=None, skip_rows=0, dtypes=kind) for n in book.sheet_names
+    )
+    return {s.name: s.to_polars() for s in sheets if s.visible == "visible" and s.width}
 
 
-def _with_all_digits(text: pl.DataFrame, as_numbers: Callable[[], Any]) -> pl.DataFrame:
+def _with_all_digits(text: pl.DataFrame, floats: pl.DataFrame) -> pl.DataFrame:
     """As text, the reader rounds a number to nine decimals, which makes 3.2e-12 into 0."""
-    doubtful = pl.all().str.contains(r"^-?(\d+\.\d+|0)$").any()
-    if not any(text.select(doubtful).row(0)):
-        return text
     return text.with_columns(
         pl.when(cells.cast(pl.Float64, strict=False) != numbers)
         .then(numbers.cast(pl.String))
         .otherwise(cells)
         .alias(cells.name)
-        for cells, numbers in zip(text, as_numbers().to_polars(), strict=True)
+        for cells, numbers in zip(text, floats, strict=True)
     )
 
 

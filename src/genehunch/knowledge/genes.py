@@ -242,6 +242,7 @@ def _key(name: pl.Expr) -> pl.Expr:
         .str.replace_all(r"\p{Cf}", "")
         .str.strip_chars()
         .str.strip_chars("\"'\u2018\u2019\u201c\u201d[]")
+        .str.strip_suffix(".")
         .str.to_uppercase()
         .str.replace(r"^(NCBI ?GENE|ENTREZ ?(GENE)?|GENEID|ENSEMBL|UNIPROT(KB)?):\s*", "")
         .str.replace(r"^HGNC:\s*(HGNC:)?", "HGNC:")

@@ -109,8 +109,9 @@ def chromosome_names(genes: Genes, written: pl.Series) -> pl.Series:
         same |= {f"NC_{k:06}": name for k, name in enumerate(CHROMOSOMES[:24], 1)}
         same |= {"NC_012920": "MT"}
     distinct = written.unique()
-    names = distinct.str.strip_chars().str.to_uppercase().str.replace(r"^(CHR(OMOSOME)?\s*)?0*", "")
-    names = names.str.replace(r"^(NC_\d+)\.\d+$", "$1").replace(same)
+    names = distinct.str.normalize("NFKC").str.strip_chars().str.to_uppercase()
+    names = names.str.replace(r"^(CHR(OMOSOME)?\s*)?0*", "")
+    names = names.str.replace(r"^(NC_\d+)\.\d+$|^(\d+)\.0+$", "$1$2").replace(same)
     return written.replace_strict(distinct, names, return_dtype=pl.String)
 
 

@@ -66,9 +66,11 @@ def _listed(knowledge: Knowledge, source: Any, clues: Clues) -> Candidates:
     ):
         return located
     table = as_gene_list(genes, cells)
+    locus = [name for name in table.find("locus") if table.frame[name].count()][:1]
+    table = table.with_one_spelling(*locus) if locus else table
     names, own = table.frame.to_series(), table.frame.drop(table.frame.columns[0])
     index, notes = look_up(genes, names, "the candidates")
-    locus = [name for name in table.find("locus") if name in own and own[name].count()][:1]
+    locus = [name for name in locus if name in own]
     return replace(
         carrying(index, own[locus[0]] if locus else None, own.drop(locus)),
         title=table.origin if isinstance(source, Path) else "the listed genes",

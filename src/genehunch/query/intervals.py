@@ -119,11 +119,7 @@ def _labelled(loci: pl.DataFrame, names: pl.Series | None = None) -> pl.DataFram
         return loci
     place = pl.struct("chromosome", "start", "end")
     clear = loci.select(names.is_not_null() & (place.n_unique().over(names) == 1)).to_series()
-    unclear = (~clear).arg_true()
-    placed = [regions.label(*row) for row in loci["chromosome", "start", "end"][unclear].rows()]
-    return loci.with_columns(
-        label=names.clone().scatter(unclear, pl.Series(placed, dtype=pl.String))
-    )
+    return loci.with_columns(label=pl.when(clear).then(names))
 
 
 def _from_table(genes: Genes, loci: pl.DataFrame, others: Table, clues: Clues) -> Candidates:
@@ -136,10 +132,8 @@ def _located(
     genes: Genes, loci: pl.DataFrame, clues: Clues, table: Table | None = None
 ) -> Candidates:
     """The genes that overlap any locus. `table` has the loci's lines and their other columns."""
-    build, title = (
-        clues.build,
-        f"{listing(loci['label'].unique(maintain_order=True), 3)} on {clues.build}",
-    )
+    build, loci = clues.build, regions.labelled(loci)
+    title = f"{listing(loci['label'].unique(maintain_order=True), 3)} on {build}"
     locator, lengths = GeneLocator(genes, build), lengths_of(genes, loci["chromosome"], build)
     if (past := loci["start"] > lengths).any():
         label, chromosome, start = loci.filter(past)["label", "chromosome", "start"].row(0)

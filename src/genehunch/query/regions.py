@@ -49,7 +49,9 @@ def split_regions(texts: Iterable[str]) -> list[str]:
     return [text for part in found if (text := re.sub(_BUILD, "", part, flags=re.I).strip())]
 
 
-def parse_region(knowledge: Knowledge, written: str, build: str) -> tuple[str, str, int, int, bool]:
+def parse_region(
+    knowledge: Knowledge, written: str, build: str
+) -> tuple[str | None, str, int, int, bool]:
     """A row of `SCHEMA`."""
     genes, text = knowledge.genes, written
     if hgvs := re.fullmatch(_HGVS, text):
@@ -79,7 +81,7 @@ def parse_region(knowledge: Knowledge, written: str, build: str) -> tuple[str, s
         if start > end:
             raise InputError(f"The region {written} starts after its end. Swap the two.")
         start = max(start, 1)
-        return label(chromosome, start, end), chromosome, start, end, True
+        return None, chromosome, start, end, True
     positions = genes.positions(build).drop_nulls()
     ends = positions.filter(chromosome_names(genes, positions["chromosome"]) == chromosome)["end"]
     if len(ends):
@@ -91,8 +93,17 @@ def parse_region(knowledge: Knowledge, written: str, build: str) -> tuple[str, s
     )
 
 
-def label(chromosome: str, start: int, end: int) -> str:
-    return f"chr{chromosome}:{start:,}-{end:,}"
+def labelled(loci: pl.DataFrame) -> pl.DataFrame:
+    """Regions without a `label` go by their places, such as chr1:1,000-2,000."""
+    start, end = _grouped(pl.col("start")), _grouped(pl.col("end"))
+    return loci.with_columns(
+        pl.col("label").fill_null(pl.format("chr{}:{}-{}", "chromosome", start, end))
+    )
+
+
+def _grouped(position: pl.Expr) -> pl.Expr:
+    threes = ((position // 1000**k % 1000).cast(pl.String).str.zfill(3) for k in (3, 2, 1, 0))
+    return pl.concat_str(threes, separator=",").str.strip_chars_start("0,")
 
 
 def _position(digits: str, unit: str | None, written: str) -> int:
