@@ -53,6 +53,7 @@ class Inputs:
                 "annotations": self._annotations(),
                 "profile": self._profile(),
                 "phenotypes": self._phenotypes(),
+                "scores": self._scores(),
             }.items()
             for name, path in files.items()
         }
@@ -126,6 +127,11 @@ class Inputs:
         values = self.rng.normal(size=(self.genes.height, 30 * self.scale)).round(3)
         matrix = self.genes.select(gene="symbol").hstack(pl.DataFrame(values))
         return {"Matrix": self.table("samples.tsv", matrix)}
+
+    def _scores(self):
+        scored = self.drawn(1800, repeats=False).select(gene="symbol")
+        table = scored.with_columns(pvalue=self.rng.random(scored.height))
+        return {"Scores": self.table("scores.tsv", table)}
 
     def _phenotypes(self):
         terms = self.rng.choice(self.knowledge.table("phenotypes")["id"][100:3000], 5 * self.scale)

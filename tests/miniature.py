@@ -208,6 +208,33 @@ def _gwas():
     )
 
 
+def _clinvar():
+    """One variant that counts, in two genes; then three that do not."""
+    two_stars = "criteria_provided,_multiple_submitters,_no_conflicts"
+    genes = f"GENEINFO=L:{entrez('L')}|A:{entrez('A')}"
+    rest = f"CLNDISDB=MONDO:MONDO:0000011,OMIM:600011|MedGen:C1;{genes}"
+    verdicts = [
+        ("Pathogenic/Likely_pathogenic", two_stars),
+        ("Pathogenic", "criteria_provided,_single_submitter"),
+        ("Benign", "reviewed_by_expert_panel"),
+        ("Conflicting_classifications_of_pathogenicity", two_stars),
+    ]
+    rows = (
+        (
+            1,
+            10 + k,
+            70 + k,
+            "A",
+            "G",
+            ".",
+            ".",
+            f"CLNREVSTAT={stars};CLNSIG={verdict};{rest};ORIGIN=1",
+        )
+        for k, (verdict, stars) in enumerate(verdicts)
+    )
+    return "##fileformat=VCFv4.1\n" + tsv(("#CHROM", "POS", "ID"), *rows)
+
+
 def contents():
     links = [("A", "B", 900), ("B", "C", 450), ("C", "D", 200), ("E", "F", 600)]
     papers = {11: "AB", 12: "ABC", 13: "EF", 14: "D"}
@@ -331,6 +358,9 @@ def contents():
             ("SGC-3", hgnc("A"), "MONDO:0000011", "blue anemia 1", "Definitive", "-"),
             ("SGC-4", hgnc("L"), "MONDO:0000020", "salty syndrome", "Limited", "-"),
         ),
+        "clingen": "GENE SYMBOL,GENE ID (HGNC),DISEASE LABEL,DISEASE ID (MONDO),CLASSIFICATION\n"
+        f"GENED,{hgnc('D')},blue anemia,MONDO:0000010,Moderate\n",
+        "clinvar": _clinvar(),
         "gwas-catalog": _gwas(),
     }
 

@@ -55,7 +55,7 @@ def test_a_terminal_gets_one_column_of_reasons(capsys, monkeypatch):
     assert main(["rank", *FANCONI, "--top", "2"]) == 0
     header, _, known, new = capsys.readouterr().out.splitlines()
     assert header.split()[-1] == "why"
-    assert "established: OMIM:613951" in known
+    assert "established: ORPHA:84" in known
     assert "; via " in new
 
 

@@ -89,6 +89,7 @@ def test_obo_by_hand():
         "parents": ["X:1", "X:4"],
         "alt_ids": ["X:20"],
         "synonyms": ['a "cap"'],
+        "loose_synonyms": ["hat"],
         "equivalents": ["OMIM:1"],
     }
     assert ontology.terms["obsolete", "replaced_by", "parents"].row(2) == (True, "X:2", [])

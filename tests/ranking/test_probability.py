@@ -28,11 +28,18 @@ def rank(seeds=GENES[5:], **options):
 
 def test_the_prior_by_hand():
     """Gene 0 is known, gene 1 has another disease, and gene 4 is not ranked."""
-    model = prior.Prior(np.array([1, 1, 0, 0, 0], bool), 4, 1.0, np.log(2), 0.5)
-    seeds = Seeds(pl.DataFrame([(0, 1.0, True, True, "given")], SEED_COLUMNS, orient="row"))
+    model = prior.Prior(
+        np.array([1, 1, 0, 0, 0], bool),
+        np.array([*[np.nan] * 4, np.log(0.1)]),
+        4,
+        1.0,
+        np.log(2),
+        0.5,
+    )
+    seeds = Seeds(pl.DataFrame([(0, 1.0, True, True, False, "given")], SEED_COLUMNS, orient="row"))
     status, likeness = model.terms(seeds, np.array([0.0, 5.0, 9.0, 1.0]))
     # Ranks 2, 1 and 3 of three have odds 3:3, 5:1 and 1:5; with the doubling they sum to 7.2.
-    np.testing.assert_allclose(np.exp(likeness.values), [1, 1, 5, 0.2, 1 / 8])
+    np.testing.assert_allclose(np.exp(likeness.values), [1, 1, 5, 0.2, 1])
     np.testing.assert_allclose(np.exp(status.values), [9 * 7.2, 2, 1, 1, 0.1])
     assert model.statuses(seeds).tolist() == [0, 1, 2, 2, 2]
 

@@ -20,7 +20,8 @@ class Obo:
     ----------
     terms
         `id`, `name`, `obsolete`, `replaced_by`, and lists: `parents` (by is_a and part_of),
-        `alt_ids`, `synonyms` (exact) and `equivalents` (the xrefs that Mondo marks so).
+        `alt_ids`, `synonyms` (exact), `loose_synonyms` (the others) and
+        `equivalents` (the xrefs that Mondo marks so).
     release
         The file's data-version, or empty.
     """
@@ -57,6 +58,7 @@ def read_obo(source: Source) -> Obo:
         "parents": (["is_a", "relationship"], pl.when(tag == "is_a").then(word).otherwise(part_of)),
         "alt_ids": (["alt_id"], word),
         "synonyms": (["synonym"], pl.when(exact).then(synonym)),
+        "loose_synonyms": (["synonym"], pl.when(~exact).then(synonym)),
         "equivalents": (["xref"], pl.when(equivalent).then(word)),
     }
     terms = clauses.filter(tag="id").select("stanza").unique(maintain_order=True)

@@ -10,10 +10,19 @@ from numpy.typing import ArrayLike
 
 from genehunch.knowledge.ontology import Ontology
 
-TIERS = ("established", "reported", "GWAS")
-ESTABLISHED, REPORTED, GWAS = range(3)
+TIERS = ("established", "reported", "GWAS", "syndromic")
+ESTABLISHED, REPORTED, GWAS, FEATURE = range(4)
+"""`FEATURE` is for the cause of another disease, which often shows this one."""
+KNOWN_TIERS = (ESTABLISHED, FEATURE)
+PAIR = ["term", "index"]
+REPORTED_WEIGHT = 0.5
 WIDER = 0.3
 """The share of its weight that a gene keeps if the disease is one feature of its syndrome."""
+
+
+def precedence() -> pl.Expr:
+    """Sorts tiers from the strongest. Stored bases fix their numbers."""
+    return pl.col("tier").replace_strict([ESTABLISHED, FEATURE, REPORTED, GWAS], range(4))
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,8 +44,8 @@ class Diseases:
 
         A subtype that does not bear the disease's name is taken for a wider syndrome and counts
         for less, unless such subtypes are the rule, as in a group like the ciliopathies. Reported
-        genes together weigh at most half as much as the established ones, since long untyped
-        lists are mostly modifiers.
+        and syndromic genes together weigh a part of what the established ones do, however many
+        they are.
         """
         terms = np.asarray(terms, np.int32)
         row, below = self.ontology.descendants(terms).nonzero()
@@ -46,14 +55,18 @@ class Diseases:
         own = keys.gather(pairs["disease"]).list.first().str.split(" ")
         theirs = keys.gather(pairs["term"]).list.join(" ").str.split(" ")
         wider, tier = pl.col("wider"), pl.col("tier")
-        established, reported = ((tier == t).sum().over("disease") for t in (ESTABLISHED, REPORTED))
-        share = pl.when(tier == REPORTED, established > 0).then(established / reported).otherwise(1)
+        established, peers = (
+            (tier == ESTABLISHED).sum().over("disease"),
+            pl.len().over("disease", "tier"),
+        )
+        share = pl.when(tier != GWAS, established > 0).then(established / peers).otherwise(1)
         return (
             pairs.with_columns(wider=own.list.set_difference(theirs).list.len() > 0)
             .join(self.records, "term")
+            .filter(~wider | (tier != FEATURE))
             .sort(
                 "disease",
-                "tier",
+                precedence(),
                 "wider",
                 -pl.col("weight"),
                 pl.col("term") != pl.col("disease"),

@@ -42,7 +42,7 @@ _COLUMNS = {
 }
 _NO_ALIAS = (
     r"^(NA|N/A|NAN|NULL|NONE|TRUE|FALSE|[EMNS]|NP|HA|PA|PB[12]|M[12]|NS\d[AB]?|NEP|E[1-7]|L[12]"
-    r"|GAG|POL|ENV|TAT|REV|NEF|VIF|VP[RUX\d]\d?|NSP\d+|ORF\d+[AB]?)$"
+    r"|GAG|POL|ENV|TAT|REV|NEF|VIF|VP[RUX\d]\d?|NSP\d+|U[LS]\d+|ORF\d+[AB]?)$"
 )
 """Missing values, and the usual names of viruses' proteins, which some human genes once shared."""
 _TRANSCRIPT = r"^(ENST|[NX][MR]_)\d"

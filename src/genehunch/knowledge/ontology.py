@@ -12,15 +12,13 @@ import polars as pl
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
-_LISTS = ("parents", "alt_ids", "synonyms", "xrefs")
+_LISTS = ("parents", "alt_ids", "synonyms", "loose_synonyms", "xrefs")
 _TERMS: dict[str, Any] = {
     "id": pl.String,
     "name": pl.String,
     "obsolete": pl.Boolean,
     "replaced_by": pl.String,
 } | dict.fromkeys(_LISTS, pl.List(pl.String))
-BY_ID, BY_NAME, BY_SYNONYM, IN_PART = range(4)
-"""How a text fits a term, best first."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,7 +30,8 @@ class Ontology:
     table
         `id`, `name`, `obsolete`, `parents` (numbers), `alt_ids` (retired ids that lead here),
         `xrefs` (the same thing's ids in other vocabularies) and `keys` (its name and then its
-        synonyms, as `name_key` writes them).
+        synonyms, as `name_key` writes them). It may have
+        `loose_keys`, of inexact synonyms.
     """
 
     table: pl.DataFrame
@@ -41,7 +40,8 @@ class Ontology:
     def from_terms(cls, terms: pl.DataFrame) -> Ontology:
         """Index a table of `id`, `name` and `parents` (ids).
 
-        It may also have `obsolete`, `replaced_by`, `alt_ids`, `synonyms` and `xrefs`.
+        It may also have `obsolete`, `replaced_by`, `alt_ids`, `synonyms`, `loose_synonyms` and
+        `xrefs`.
         """
         terms = (
             pl.concat([pl.DataFrame(schema=_TERMS), terms], how="diagonal_relaxed")
@@ -73,6 +73,7 @@ class Ontology:
                 "obsolete",
                 "xrefs",
                 keys=names.list.eval(name_key(pl.element())).list.unique(maintain_order=True),
+                loose_keys=pl.col("loose_synonyms").list.eval(name_key(pl.element())),
                 parents=pl.col("parents").list.eval(number.drop_nulls()).list.unique().list.sort(),
                 alt_ids=pl.Series(map(sorted, retired.values()), dtype=pl.List(pl.String)),
             )
@@ -98,31 +99,9 @@ class Ontology:
         """The id in use for each of `ids`; null if there is none."""
         return self.table["id"].gather(self.numbers(ids))
 
-    def search(self, text: str) -> pl.DataFrame:
-        """The live terms that fit `text`, as `table` with `term` and `fit`, best first.
-
-        `fit` is `BY_ID`, `BY_NAME`, `BY_SYNONYM`, or `IN_PART` when every word of the text starts
-        a word of one name. Case, punctuation, word order and British spelling do not matter.
-        """
-        table = self.table.with_row_index("term").cast({"term": pl.Int32})
-        if (term := self.numbers(pl.Series([text.strip(), as_id(text)])).max()) is not None:
-            return table.filter(term=term).with_columns(fit=BY_ID)
-        key, keys = _key_of(text), pl.col("keys")
-        names = table.select("term", "keys", first=keys.list.first()).explode("keys")
-        names = names.filter(
-            bool(key), *(keys.str.contains(f"(^| ){word}") for word in set(key.split()))
-        )
-        fit = pl.when(keys != key).then(IN_PART).when(keys == pl.col("first")).then(BY_NAME)
-        fits = names.group_by("term").agg(
-            fit=fit.otherwise(BY_SYNONYM).min(), named=(keys == pl.col("first")).any()
-        )
-        found = table.join(fits, "term").filter(~pl.col("obsolete"))
-        order = ("fit", ~pl.col("named"), pl.col("name").str.len_chars(), "id")
-        return found.sort(order).drop("named")
-
     def is_name(self, text: str) -> bool:
         """Whether `text` is the whole name or synonym of a term."""
-        return _key_of(text) in self._all_keys
+        return key_of(text) in self._all_keys
 
     def is_label(self, text: str, ids: list[str]) -> bool:
         """Whether `text` is a name of one of the terms `ids`, or has no word that their names lack.
@@ -130,7 +109,10 @@ class Ontology:
         The very name of another term is none.
         """
         terms = [self._rows[term] for term in ids if term in self._rows]
-        keys, key = [key for term in terms for key in self.table["keys"][term]], _key_of(text)
+        keys, key = (
+            [k for t in terms for k in (*self.table["keys"][t], *self.loose_keys[t])],
+            key_of(text),
+        )
         words = {word for each in keys for word in each.split()}
         return key in keys or (bool(key) and words >= set(key.split()) and not self.is_name(text))
 
@@ -143,13 +125,19 @@ class Ontology:
 
     @cached_property
     def _all_keys(self) -> pl.Series:
-        return self.table["keys"].explode()
+        return pl.concat([self.table["keys"].explode(), self.loose_keys.explode()])
+
+    @cached_property
+    def loose_keys(self) -> pl.Series:
+        """Each term's inexact synonyms. A stored base may have none."""
+        none = pl.Series("loose_keys", [[]], pl.List(pl.String)).new_from_index(0, len(self))
+        return self.table.get_column("loose_keys", default=none)
 
     def similar(self, text: str, most: int = 3) -> list[str]:
         """Names to suggest for a text that fits no term."""
         from difflib import get_close_matches
 
-        key = _key_of(text)
+        key = key_of(text)
         pieces = {key[k : k + 3] for k in range(len(key) - 2)}
         names = self.table.filter(~pl.col("obsolete")).select("name", "keys").explode("keys")
         shared = sum((pl.col("keys").str.contains(p, literal=True) for p in pieces), pl.lit(0))
@@ -194,7 +182,7 @@ def name_key(name: pl.Expr) -> pl.Expr:
 
 
 @lru_cache(maxsize=1024)
-def _key_of(text: str) -> str:
+def key_of(text: str) -> str:
     # No name is this long, and each word costs a pass over all names.
     return pl.select(name_key(pl.lit(text[:300]))).item()
 

@@ -2,14 +2,22 @@
 
 from __future__ import annotations
 
+import numpy as np
 import polars as pl
 
 from genehunch.errors import InputError, listing
 from genehunch.knowledge.base import Knowledge
-from genehunch.knowledge.diseases import ESTABLISHED, TIERS, Diseases
+from genehunch.knowledge.diseases import (
+    ESTABLISHED,
+    FEATURE,
+    KNOWN_TIERS,
+    TIERS,
+    Diseases,
+    precedence,
+)
 from genehunch.knowledge.ontology import Ontology
 from genehunch.query.model import Seeds
-from genehunch.query.terms import choose, labelled
+from genehunch.query.terms import choose, labelled, offered
 
 _GENES = pl.col("established") + pl.col("other")
 
@@ -20,20 +28,32 @@ def search_diseases(knowledge: Knowledge, text: str, limit: int = 20) -> pl.Data
     Returns
     -------
     polars.DataFrame
-        `id`, `name`, the counts of `established` and of all seed `genes`, and `other_ids`.
+        `id`, `name`, the counts of `established` and of all seed `genes`, `other_ids`, and
+        the modes of `inheritance` on record.
     """
-    found = _search(_diseases(knowledge).ontology, text).head(limit)
+    found = _search(diseases_of(knowledge), text).head(limit)
     return found.select(
-        "id", "name", "established", genes=_GENES, other_ids=pl.col("xrefs").list.join(" ")
+        "id",
+        "name",
+        "established",
+        genes=_GENES,
+        other_ids=pl.col("xrefs").list.join(" "),
+        inheritance=pl.col("inheritance").list.join(", ") if "inheritance" in found else pl.lit(""),
     )
 
 
 def disease_seeds(knowledge: Knowledge, text: str, *, required: bool = True) -> Seeds:
     """The genes on record for a disease and its subtypes, of which some may be `required`."""
-    diseases = _diseases(knowledge)
+    diseases = diseases_of(knowledge)
     ontology = diseases.ontology
-    disease, notes = choose(ontology, _search(ontology, text), text, "disease")
-    genes = diseases.genes([disease["term"]]).sort("tier", -pl.col("weight"), "index")
+    try:
+        disease, notes = choose(ontology, _search(diseases, text), text, "disease")
+    except InputError as error:
+        features = knowledge.table("phenotypes")
+        if features is None or not Ontology(features).is_name(text):
+            raise
+        raise InputError(f"{error}\nIt is a phenotype too, which `phenotypes=` takes.") from None
+    genes = diseases.genes([disease["term"]]).sort(precedence(), -pl.col("weight"), "index")
     if genes.is_empty() and required:
         above = ontology.table[ontology.ancestors([disease["term"]]).indices]
         broader = above.filter(_GENES > 0).sort(_GENES, "id").head(3)
@@ -47,8 +67,9 @@ def disease_seeds(knowledge: Knowledge, text: str, *, required: bool = True) -> 
     table = genes.with_columns(ontology.table["name"].gather(genes["term"])).select(
         "index",
         "weight",
-        known=pl.col("tier") == ESTABLISHED,
+        known=pl.col("tier").is_in(KNOWN_TIERS),
         established=pl.col("tier") == ESTABLISHED,
+        syndromic=pl.col("tier") == FEATURE,
         source=tier + ": " + pl.col("source") + subtype.fill_null(""),
     )
     counts = (f"{n:,} {TIERS[t]}" for t, n in genes["tier"].value_counts().sort("tier").rows())
@@ -57,7 +78,7 @@ def disease_seeds(knowledge: Knowledge, text: str, *, required: bool = True) -> 
     return Seeds(table, name=disease["id"], title=title, notes=tuple(notes))
 
 
-def _diseases(knowledge: Knowledge) -> Diseases:
+def diseases_of(knowledge: Knowledge) -> Diseases:
     terms, records = knowledge.table("diseases"), knowledge.table("disease-genes")
     if terms is None or records is None:
         raise InputError(
@@ -66,6 +87,8 @@ def _diseases(knowledge: Knowledge) -> Diseases:
     return knowledge.cached(Diseases, lambda: Diseases(Ontology(terms), records))
 
 
-def _search(ontology: Ontology, text: str) -> pl.DataFrame:
-    """Of the diseases that fit equally well, those without a gene come last."""
-    return ontology.search(text).sort("fit", _GENES == 0, maintain_order=True)
+def _search(diseases: Diseases, text: str) -> pl.DataFrame:
+    """A name is the more used, the more genes are filed under it rather than under subtypes."""
+    filed = np.bincount(diseases.records["term"], minlength=len(diseases.ontology))
+    use = pl.lit(pl.Series(filed)).gather("term") + _GENES.sign()
+    return offered(diseases.ontology, text, use)

@@ -138,7 +138,7 @@ def _is_filler(description: str) -> bool:
 def _merged(rows: pl.DataFrame) -> pl.DataFrame:
     """A gene that is named twice counts once, with its larger weight."""
     rows = rows.group_by("set", "index").agg(pl.col("weight").max()).sort("set", "index")
-    return rows.with_columns(known=True, established=True, source=pl.lit("given"))
+    return rows.with_columns(known=True, established=True, syndromic=False, source=pl.lit("given"))
 
 
 def _unranked(genes: Genes, indices: pl.Series) -> list[str]:

@@ -38,7 +38,7 @@ def _joined(parts: list[Seeds]) -> Seeds:
     table = (
         rows.sort("established", "known", "weight", descending=True, maintain_order=True)
         .group_by("index", maintain_order=True)
-        .agg(pl.max("weight", "known", "established"), pl.first("source"))
+        .agg(pl.max("weight", "known", "established", "syndromic"), pl.first("source"))
     )
     return Seeds(
         table,

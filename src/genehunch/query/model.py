@@ -15,6 +15,7 @@ SEED_COLUMNS = pl.Schema(
         "weight": pl.Float64(),
         "known": pl.Boolean(),
         "established": pl.Boolean(),
+        "syndromic": pl.Boolean(),
         "source": pl.String(),
     }
 )
@@ -28,7 +29,8 @@ class Seeds:
     ----------
     table
         One row per gene, in `SEED_COLUMNS`. A gene is `established` if the user gave it or it is
-        a cause of the named disease, and `known` if it is that or fits the phenotypes. An index
+        a cause of the named disease, `syndromic` if it causes one that often shows it, and `known`
+        if it is either or fits the phenotypes. An index
         at or past `Genes.size`, or a weight of 0, lends no signal.
     matches
         With phenotypes, each fitting gene's `index`, its best `disease`, and that one's `match`.
@@ -47,7 +49,7 @@ class Seeds:
     title: str = ""
     notes: tuple[str, ...] = ()
 
-    def having(self, flag: Literal["known", "established"]) -> Indices:
+    def having(self, flag: Literal["known", "established", "syndromic"]) -> Indices:
         """The genes that are so."""
         return self.table["index"].to_numpy()[self.table[flag].to_numpy()]
 

@@ -13,7 +13,7 @@ from genehunch.knowledge.ontology import Ontology
 from genehunch.knowledge.phenotypes import Phenotypes
 from genehunch.query.features import Features, check_count, read_features
 from genehunch.query.model import Seeds
-from genehunch.query.terms import choose, labelled
+from genehunch.query.terms import choose, labelled, offered
 
 KNOWN_SHARE = 1 / 3
 """A gene is known for the phenotypes if its match is at least this share of the best."""
@@ -61,6 +61,7 @@ def phenotype_seeds(knowledge: Knowledge, given: Any) -> Seeds:
         .otherwise(0),
         known=match >= KNOWN_SHARE * match.max(),
         established=False,
+        syndromic=False,
         source=pl.format("phenotypes of {} ({})", "name", "id"),
     )
     matches = genes.select("index", match.round(4), disease=pl.format("{} ({})", "name", "id"))
@@ -92,7 +93,7 @@ def _phenotypes(knowledge: Knowledge) -> Phenotypes:
 
 
 def _search(ontology: Ontology, text: str) -> pl.DataFrame:
-    return ontology.search(text).sort("fit", -pl.col("diseases"), maintain_order=True)
+    return offered(ontology, text, pl.col("diseases"))
 
 
 def _resolved(ontology: Ontology, features: Features) -> tuple[list[int], list[str]]:

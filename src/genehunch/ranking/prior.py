@@ -7,15 +7,17 @@ from __future__ import annotations
 
 import json
 from dataclasses import dataclass
-from functools import cache
+from functools import cache, cached_property
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 import polars as pl
 
+from genehunch.knowledge.base import Knowledge
 from genehunch.knowledge.layers import Floats, Indices, Mask
 from genehunch.query.model import Seeds
+from genehunch.ranking.kinds import kind_log_odds
 from genehunch.ranking.order import mean_ranks
 from genehunch.study.base import Term
 
@@ -28,10 +30,10 @@ KNOWN_ODDS = 9
 
 It is an assumption, as are the next two: no later discovery can show them.
 """
+SYNDROMIC = 0.1
+"""The odds of a gene whose syndrome often shows the disease, against all unknown genes."""
 AMONG_KNOWN = 0.1
 """The weight of likeness among established genes, of which it says little."""
-UNRANKED = np.log(0.1)
-"""The log odds of a kind of gene that is not ranked, such as a pseudogene."""
 
 
 @cache
@@ -65,6 +67,8 @@ class Prior:
     ----------
     disease_genes
         For each row of the gene table, whether it is on record for a disease.
+    kinds
+        For each, what `kind_log_odds` gives.
     size
         How many genes are ranked.
     likeness, other, phenotypes
@@ -72,17 +76,20 @@ class Prior:
     """
 
     disease_genes: Mask
+    kinds: Floats
     size: int
     likeness: float
     other: float
     phenotypes: float
 
     @classmethod
-    def of(cls, method: str, disease_genes: Mask, size: int) -> Prior:
+    def of(cls, method: str, knowledge: Knowledge) -> Prior:
         """With a method's fitted weights. One that has none borrows the random walk's."""
         methods = fitted()["methods"]
         likeness, other = methods.get(method, methods["rwr"])
-        return cls(disease_genes, size, likeness, other, fitted()["phenotypes"])
+        genes, disease_genes = knowledge.genes, knowledge.disease_genes
+        kinds = knowledge.cached(kind_log_odds, lambda: kind_log_odds(genes.table, disease_genes))
+        return cls(disease_genes, kinds, genes.size, likeness, other, fitted()["phenotypes"])
 
     def statuses(self, seeds: Seeds) -> Indices:
         """`KNOWN`, `OTHER` or `NEW` for each row of the gene table."""
@@ -94,31 +101,43 @@ class Prior:
         """The terms of one query. Without seeds, there are no `scores`."""
         established = np.zeros(len(self.disease_genes), bool)
         established[seeds.having("established")] = True
-        status = self.other * self.disease_genes
-        status[self.size :] = UNRANKED
-        terms = [Term("status", status, _Statuses(self, seeds, established))]
+        syndromic, known = seeds.having("syndromic"), established.copy()
+        known[syndromic] = True
+        status = self._status.copy()
+        terms = [Term("status", status, _Statuses(self, seeds, known))]
         fit = phenotype_fit(seeds.matches, len(status))
         if scores is not None:
-            terms.append(self._likeness(scores, established[: self.size], fit))
-            rest = np.exp((status + terms[1].values)[: self.size][~established[: self.size]]).sum()
+            terms.append(self._likeness(scores, known[: self.size], fit))
+            rest = np.exp((status + terms[1].values)[: self.size][~known[: self.size]]).sum()
             # A proven cause is as likely as the one that is still to be found, wherever that is.
             each = max(1, KNOWN_ODDS / max(established.sum(), 1))
+            status[syndromic] = np.log(max(rest, 1) * SYNDROMIC)
             status[established] = np.log(max(rest, 1) * each)
         if seeds.matches is not None:
             terms.append(self._phenotypes(seeds.matches, fit))
         return terms
 
+    @cached_property
+    def _status(self) -> Floats:
+        return np.where(self.disease_genes, self.other, np.nan_to_num(self.kinds))
+
+    @cached_property
+    def _noncoding(self) -> Indices:
+        return np.flatnonzero(~np.isnan(self.kinds[: self.size]))
+
     def _likeness(self, scores: Floats, established: Mask, fit: Floats) -> Term:
-        values = np.full(len(self.disease_genes), -self.likeness * np.log(2 * self.size))
+        values = np.zeros(len(self.disease_genes))
         known, others = np.flatnonzero(established), np.flatnonzero(~established)
         values[others] = self.likeness * standing(scores[others])
+        # Most evidence is on proteins, so its absence says nothing against an RNA.
+        values[self._noncoding] = values[self._noncoding].clip(min=0)
         values[known] = AMONG_KNOWN * np.log(len(known) / mean_ranks(scores[known]))
         # The better a gene's own disease fits, the less its likeness to other genes says.
         values *= 1 - fit
 
         def facts(gene: int) -> str:
             if gene >= self.size:
-                return "it has no score, and counts as last"
+                return "it has no score, which counts neither way"
             rivals = scores[known if established[gene] else others]
             place = 1 + np.count_nonzero(rivals > scores[gene])
             tied = np.count_nonzero(rivals == scores[gene]) - 1
@@ -152,6 +171,8 @@ class _Statuses:
     def __call__(self, gene: int) -> str:
         if self.established[gene]:
             return f"known for this disease ({self.seeds.table.filter(index=gene)['source'][0]})"
-        if gene >= self.prior.size:
-            return "of a kind that seldom causes disease, and is not ranked"
-        return "on record for a disease" if self.prior.disease_genes[gene] else "new to any disease"
+        if self.prior.disease_genes[gene]:
+            return "on record for a disease"
+        if np.isnan(kind := self.prior.kinds[gene]):
+            return "new to any disease"
+        return f"of a type and family with {np.exp(kind):.2g} times a coding gene's odds of disease"

@@ -203,7 +203,7 @@ class Ranker:
             # Asking the scorer first spares loading layers that it does not use.
             name = self.method.name
             covered = scorer.covered if hasattr(scorer, "covered") else evidence.covered
-        prior = Prior.of(name, knowledge.disease_genes, evidence.size)
+        prior = Prior.of(name, knowledge)
         statuses = self.request.suspects.statuses
         genes = knowledge.genes.table
         return Listing(genes, evidence, self.candidates, covered, prior, self.studies, statuses)

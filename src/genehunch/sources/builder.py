@@ -17,7 +17,8 @@ from genehunch.knowledge.genes import Genes
 from genehunch.knowledge.layers import Floats, Layer
 from genehunch.knowledge.ontology import Ontology
 from genehunch.progress import track
-from genehunch.sources import derived, diseases, layers
+from genehunch.sources import cleaning, derived, diseases, layers
+from genehunch.sources.features import Shown
 from genehunch.sources.genes import (
     check_build,
     located,
@@ -51,7 +52,7 @@ def build(manifest: Manifest | Path, root: Path, out: Path) -> list[str]:
     claims, hits = _claims(manifest, reader)
     genes = _genes(manifest, reader, claims)
     evidence = Evidence(
-        genes.size, _layers(manifest, reader, genes, terms), _traits(manifest, reader, genes)
+        genes.size, _layers(manifest, reader, genes, terms, hits), _traits(manifest, reader, genes)
     )
     tables: dict[str, pl.DataFrame] = {}
     if manifest.names:
@@ -60,13 +61,8 @@ def build(manifest: Manifest | Path, root: Path, out: Path) -> list[str]:
         tables["cytobands"] = _cytobands(manifest, reader)
     labels = Associations.from_sets({}, genes.size)
     if len(claims) or hits:
-        known = diseases.gather(claims, hits, terms.get("diseases"), genes)
-        tables["diseases"], labels = diseases.summarise(known, genes, merge="diseases" in terms)
-        tables["disease-genes"] = known.records
-        if manifest.phenotypes:
-            rows = pl.concat(reader.read("phenotypes", step) for step in manifest.phenotypes)
-            ontology = Ontology.from_terms(_named(terms, "phenotypes", "ontology"))
-            tables |= phenotype_tables(rows, ontology, known, genes)
+        found, labels = _diseases(manifest, reader, genes, terms, claims, hits)
+        tables |= found
     knowledge = Knowledge(
         genes,
         evidence,
@@ -92,6 +88,37 @@ def _claims(manifest: Manifest, reader: Reader) -> tuple[pl.DataFrame, list[pl.D
         else:
             hits.append(table.with_columns(source=pl.lit(database)))
     return pl.concat(claims, how="diagonal").select(columns).unique(), hits
+
+
+def _diseases(
+    manifest: Manifest,
+    reader: Reader,
+    genes: Genes,
+    terms: Mapping[str, pl.DataFrame],
+    claims: pl.DataFrame,
+    hits: list[pl.DataFrame],
+) -> tuple[dict[str, pl.DataFrame], Associations]:
+    """The tables on diseases, their variants and their phenotypes, and the training sets."""
+    named = claims if "diseases" in terms else pl.concat([claims, *hits], how="diagonal")
+    ontology, shown, variants = diseases.hierarchy(named, terms.get("diseases")), None, None
+    if manifest.phenotypes:
+        rows = pl.concat(reader.read("phenotypes", step) for step in manifest.phenotypes)
+        phenotypes = Ontology.from_terms(_named(terms, "phenotypes", "ontology"))
+        rows = rows.with_columns(
+            term=ontology.numbers(rows["disease"]), feature=phenotypes.numbers(rows["term"])
+        )
+        stated = rows.select("term", "feature", "frequency").drop_nulls(["term", "feature"])
+        shown = Shown(ontology, phenotypes, stated.unique())
+    if manifest.variants:
+        variants = pl.concat(reader.read("variants", step) for step in manifest.variants)
+    known, variants = diseases.gather(ontology, genes, claims, hits, variants, shown)
+    table, labels = diseases.summarise(known, genes, merge="diseases" in terms)
+    tables = {"diseases": table, "disease-genes": known.records}
+    if variants is not None:
+        tables["variants"] = variants
+    if shown:
+        tables |= phenotype_tables(rows, shown.phenotypes, known, genes)
+    return tables, labels
 
 
 def _genes(manifest: Manifest, reader: Reader, claims: pl.DataFrame) -> Genes:
@@ -122,7 +149,11 @@ def _genes(manifest: Manifest, reader: Reader, claims: pl.DataFrame) -> Genes:
 
 
 def _layers(
-    manifest: Manifest, reader: Reader, genes: Genes, terms: Mapping[str, pl.DataFrame]
+    manifest: Manifest,
+    reader: Reader,
+    genes: Genes,
+    terms: Mapping[str, pl.DataFrame],
+    hits: list[pl.DataFrame],
 ) -> tuple[Layer, ...]:
     """The layers in the manifest's order. Those read from files are made first."""
     ontologies = {
@@ -135,18 +166,26 @@ def _layers(
             parents = [derived.sized(_named(made, name, "layer"), step.sizes) for name in step.of]
             layer: Layer = derived.derive(step.derive, step.name, parents)
         else:
-            layer = _read_layer(step, reader, genes, ontologies.get(step.ontology))
+            layer = _read_layer(step, reader, genes, ontologies.get(step.ontology), hits)
         layer = derived.halved(layer) if step.half else layer
         made[step.name] = replace(layer, topic=step.topic, description=step.description)
     return tuple(made[step.name] for step in manifest.layers if step.keep)
 
 
-def _read_layer(step: LayerStep, reader: Reader, genes: Genes, ontology: Ontology | None) -> Layer:
+def _read_layer(
+    step: LayerStep,
+    reader: Reader,
+    genes: Genes,
+    ontology: Ontology | None,
+    hits: list[pl.DataFrame],
+) -> Layer:
     table = reader.read("layers", step, genes)
     layer: Layer
     if "gene1" in table:
         layer, notes = layers.network(step.name, genes, table)
     elif "term" in table:
+        table = table if step.aliases else cleaning.without_aliases(table, genes)
+        table = table if step.loci else cleaning.without_loci(table, genes, hits)
         layer, notes = layers.annotation(step.name, genes, table, ontology=ontology)
     else:
         layer, notes = layers.profile(step.name, genes, table)

@@ -64,6 +64,10 @@ class LayerStep(Step):
         The fewest and most genes of a term that is kept, or that counts in `derive`.
     half
         Round the values to half precision, which halves their stored size.
+    aliases
+        False for a source that has other species' genes among the human ones.
+    loci
+        False to leave out the papers that only list the genes of some loci.
     keep
         False for a layer that only serves to derive others.
     """
@@ -75,6 +79,8 @@ class LayerStep(Step):
     of: list[str] = field(default_factory=list)
     sizes: list[int] = field(default_factory=list)
     half: bool = False
+    aliases: bool = True
+    loci: bool = True
     keep: bool = True
 
 
@@ -92,6 +98,7 @@ class Manifest:
     layers: list[LayerStep] = field(default_factory=list)
     traits: list[Step] = field(default_factory=list)
     associations: list[Step] = field(default_factory=list)
+    variants: list[Step] = field(default_factory=list)
     phenotypes: list[Step] = field(default_factory=list)
 
     def __post_init__(self) -> None:

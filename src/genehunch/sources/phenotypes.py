@@ -4,7 +4,7 @@ import numpy as np
 import polars as pl
 
 from genehunch.errors import InputError
-from genehunch.knowledge.diseases import Diseases
+from genehunch.knowledge.diseases import PAIR, Diseases
 from genehunch.knowledge.genes import Genes
 from genehunch.knowledge.ontology import Ontology
 from genehunch.sources.genes import located
@@ -13,16 +13,12 @@ from genehunch.sources.genes import located
 def phenotype_tables(
     rows: pl.DataFrame, ontology: Ontology, diseases: Diseases, genes: Genes
 ) -> dict[str, pl.DataFrame]:
-    """`phenotypes` and `profiles`, from rows of `disease`, `gene`, `term` and `frequency`.
+    """The tables, from rows of `disease`, its `term`, `gene`, `feature` and `frequency`.
 
     A disease keeps only the genes that are on record for it, so none that is disputed. Features
     that it never shows are dropped.
     """
-    rows = rows.with_columns(
-        located(genes, rows["gene"]),
-        term=diseases.ontology.numbers(rows["disease"]),
-        feature=ontology.numbers(rows["term"]),
-    ).join(diseases.records, ["term", "index"], "semi")
+    rows = rows.with_columns(located(genes, rows["gene"])).join(diseases.records, PAIR, "semi")
     features = (
         rows.filter(pl.col("frequency").ne_missing(0), pl.col("feature").is_not_null())
         .group_by("disease", "feature")

@@ -11,6 +11,7 @@ import polars as pl
 from genehunch.errors import InputError, listing
 from genehunch.formats.databases import (
     bioconductor,
+    clinvar,
     diseases,
     evidence,
     genes,
@@ -113,6 +114,7 @@ FORMATS: dict[str, dict[str, Any]] = {
         "hpo-phenotypes": diseases.read_hpo_phenotypes,
         "gwas": gwas.read_gwas_catalog,
     },
+    "variants": {"clinvar": clinvar.read_clinvar, "ideogram": clinvar.read_ideogram_variants},
     "phenotypes": {"hpo-phenotypes": diseases.read_hpo_phenotypes},
 }
 """The readers of each section of a manifest. The first is the default."""

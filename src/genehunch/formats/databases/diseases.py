@@ -17,6 +17,7 @@ from xml.etree.ElementTree import Element, ParseError, iterparse
 import polars as pl
 
 from genehunch.errors import InputError
+from genehunch.formats.batches import read_batches
 from genehunch.formats.cells import read_table
 from genehunch.formats.databases.dump import gathered, read_columns
 from genehunch.formats.gmt import read_gmt
@@ -119,8 +120,12 @@ def read_hpo_genes(path: Path) -> pl.DataFrame:
     return table.with_columns(pl.col("claim").replace_strict(claims, default="listed"))
 
 
-def read_hpo_phenotypes(path: Path) -> pl.DataFrame:
-    """HPO's genes_to_phenotype.txt, which adds `term` and its `frequency` from 0 to 1, or null."""
+def read_hpo_phenotypes(path: Path, without_iea: Path | None = None) -> pl.DataFrame:
+    """HPO's genes_to_phenotype.txt, which adds `term` and its `frequency` from 0 to 1, or null.
+
+    `without_iea` is phenotype.hpoa. A term that it has only on the evidence IEA becomes null, since
+    OMIM must agree to the reuse of those.
+    """
     table = read_columns(
         path,
         "HPO's genes_to_phenotype.txt",
@@ -129,6 +134,8 @@ def read_hpo_phenotypes(path: Path) -> pl.DataFrame:
         term="hpo_id",
         frequency="frequency",
     )
+    if without_iea:
+        table = _without_iea(table, without_iea)
     frequency = pl.col("frequency")
 
     def number(pattern: str) -> pl.Expr:
@@ -146,3 +153,12 @@ def read_hpo_phenotypes(path: Path) -> pl.DataFrame:
             number(r"^([\d.]+)%$") / 100,
         ),
     )
+
+
+def _without_iea(table: pl.DataFrame, annotations: Path) -> pl.DataFrame:
+    columns = {0: ("disease", pl.String), 3: ("term", pl.String), 5: ("evidence", pl.String)}
+    rows = gathered(read_batches(annotations, columns), annotations, "HPO's phenotype.hpoa")
+    free = rows.filter(pl.col("evidence") != "IEA").select("disease", "term", free=True).unique()
+    table = table.join(free, ["disease", "term"], "left", maintain_order="left")
+    kept = pl.col("free").is_not_null() | ~pl.col("disease").str.starts_with("OMIM:")
+    return table.with_columns(pl.when(kept).then(pl.col("term", "frequency"))).drop("free")

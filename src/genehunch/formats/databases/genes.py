@@ -12,7 +12,7 @@ from genehunch.formats.source import read_text
 
 
 def read_hgnc(path: Path) -> pl.DataFrame:
-    """HGNC's complete set. Protein-coding genes are ranked."""
+    """HGNC's complete set. Protein-coding genes and the spliceosome's RNAs are ranked."""
     table = read_columns(
         path,
         "HGNC's complete set",
@@ -34,7 +34,8 @@ def read_hgnc(path: Path) -> pl.DataFrame:
         .with_columns(
             *map(split, ("other_ids", "previous_symbols", "aliases")),
             pl.col("entrez_id").cast(pl.Int64, strict=False),
-            ranked=pl.col("group") == "protein-coding gene",
+            ranked=(pl.col("group") == "protein-coding gene")
+            | pl.col("locus_type").eq_missing("RNA, small nuclear"),
         )
         .drop("status", "group")
     )
