@@ -76,7 +76,7 @@ def test_nothing_is_guessed(text, cause):
 
 def test_search_completes_words():
     found = search_diseases(miniature.knowledge(), "anem blu", 10)
-    assert found.row(0) == ("MONDO:0000010", "blue anemia", 4, 5, "ORPHA:10", "")
+    assert found.row(0) == ("MONDO:0000010", "blue anemia", 4, 5, "ORPHA:10", None)
     assert found["name"][-1] == "blue anemia without genes"
 
 

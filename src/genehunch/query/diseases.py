@@ -32,13 +32,15 @@ def search_diseases(knowledge: Knowledge, text: str, limit: int = 20) -> pl.Data
         the modes of `inheritance` on record.
     """
     found = _search(diseases_of(knowledge), text).head(limit)
+    # A stored base may have none.
+    modes = pl.col("inheritance") if "inheritance" in found else pl.lit([], pl.List(pl.String))
     return found.select(
         "id",
         "name",
         "established",
         genes=_GENES,
         other_ids=pl.col("xrefs").list.join(" "),
-        inheritance=pl.col("inheritance").list.join(", ") if "inheritance" in found else pl.lit(""),
+        inheritance=modes.list.join(", ").replace("", None),
     )
 
 

@@ -16,6 +16,7 @@ from genehunch.knowledge.ontology import Ontology, name_key
 OFTEN = 0.3
 """HPO calls a feature frequent from here on."""
 NEAREST = 10
+"""How many diseases of similar phenotypes vote on what a disease is a kind of."""
 LARGEST_GROUP = 150
 """Likeness to a group of more diseases says little."""
 MODES = {

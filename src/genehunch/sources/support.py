@@ -22,6 +22,7 @@ WELL_TESTED = 50
 PER_GENE = 7
 """They must also be this many for each of the group's genes."""
 NARROW = 20
+"""A group with more genes than this is wide."""
 NEWEST_OLD_CLAIM = "OMIM:616000"
 """OMIM's numbers rise with time. Entries from here on are of 2014 or later."""
 _SOMATIC = 2
