@@ -23,14 +23,14 @@ ONTOLOGY = Ontology.from_terms(pl.DataFrame({"id": IDS, "name": NAMES, "parents"
 NONE = pl.Series(dtype=pl.Int32)
 
 
-def revised(variants, *, exempt=NONE):
+def revised(variants, *, exempt=NONE, more=()):
     """Gene k is OMIM's old cause of blue heart k. `variants` are counts, genes and diseases."""
     rows = [(g, terms, origin) for count, g, terms, origin in variants for _ in range(count)]
     schema = {"index": pl.Int32, "terms": pl.List(pl.Int32), "origin": pl.Int64}
     table = pl.DataFrame(rows, schema, orient="row").with_row_index("variant")
     claims = pl.DataFrame(
         [(f"OMIM:60000{k}", k, k, "causal", "HPO") for k in (1, 2, 3)]
-        + [("OMIM:600005", 5, 3, "related", "HPO")],
+        + [("OMIM:600005", 5, 3, "related", "HPO"), *more],
         {"disease": str, "term": pl.Int32, "index": pl.Int32, "claim": str, "source": str},
         orient="row",
     )
@@ -43,6 +43,10 @@ def test_an_old_claim_falls_only_where_the_disease_is_well_tested():
     assert revised([(60, 1, [0, 1], 1), tagged]) == {(1, 0), (1, 1)}
     assert revised([(9, 1, [0, 1], 1), tagged]) == {(1, 0), (1, 1), (2, 2), (3, 3)}
     assert (3, 3) in revised([(60, 1, [0, 1], 1)], exempt=pl.Series([3], dtype=pl.Int32))
+
+
+def test_a_curators_verdict_is_not_doubted():
+    assert (3, 3) in revised([(60, 1, [0, 1], 1)], more=[(IDS[3], 3, 3, "causal", "GenCC")])
 
 
 @pytest.mark.parametrize(

@@ -65,42 +65,41 @@ class Support:
 
     def revised(self, claims: pl.DataFrame) -> pl.DataFrame:
         """The claims with listed ones confirmed, old ones doubted, and ClinVar's own added."""
-        claim, pair = pl.col("claim"), pl.struct(PAIR)
-
-        def among(pairs: pl.DataFrame) -> pl.Expr:
-            return pair.is_in(pairs.select(pair).to_series().implode())
-
-        total = pl.col("total")
-        telling = self._counts.filter(LEAST_SHARE * total <= _COUNT)
-        main = telling.filter(_COUNT > 1, (MAIN_SHARE * total <= _COUNT) | (_COUNT >= WELL_TESTED))
-        omim = claims.filter(pl.col("disease").str.starts_with("OMIM:"))
-        crowded = omim.filter(pl.n_unique("index").over("disease") > FEW_CAUSES)["term"].implode()
-        main = main.filter(
-            pl.when(_TERM.is_in(self._tumours))
-            .then(self._is_inherited(omim))
-            .otherwise(~_TERM.is_in(crowded))
-        )
-        # Panels for tumours and for one gene turn up variants that have nothing to do with them.
-        groups = self._groups(claims).filter(~_TERM.is_in(self._tumours))
-        side = telling.filter(total >= 5).join(groups, "term", "semi")
-        source = pl.format("pathogenic variants in ClinVar ({})", "count")
-        own = (
-            part.select(*PAIR, claim=pl.lit(kind), source=source)
-            for kind, part in (("causal", main), ("feature", side))
-        )
+        claim = pl.col("claim")
+        # A curator's verdict stands: only OMIM's entries and ClinVar's own claims are doubted.
+        curated = (claim == "causal") & ~pl.col("disease").str.starts_with("OMIM:")
         risk = self.ontology.table["name"][claims["term"]].str.contains("susceptibility to(,|$)")
         risk |= claims["term"].is_in(self.common.implode())
         bare = ~pl.col("index").is_in(self.variants["index"].implode())
         raised = claims.with_columns(
             claim=pl.when(claim == "causal", risk, bare, ~_TERM.is_in(self.exempt.implode()))
             .then(pl.lit("related"))
-            .when(claim == "listed", among(telling), ~_TERM.is_in(self._tumours))
+            .when(claim == "listed", _among(self._telling), ~_TERM.is_in(self._tumours))
             .then(pl.lit("causal"))
             .otherwise(claim)
         )
-        doubted = claim.is_in(["causal", "feature"]) & among(self._doubted(claims))
-        return pl.concat([raised, *own], how="diagonal").with_columns(
+        doubted = claim.is_in(["causal", "feature"]) & _among(self._doubted(claims))
+        weighed = pl.concat([raised, self._own_claims(claims)], how="diagonal").with_columns(
             claim=pl.when(doubted).then(pl.lit("related")).otherwise(claim)
+        )
+        return pl.concat([weighed, claims.filter(curated)], how="diagonal")
+
+    def _own_claims(self, claims: pl.DataFrame) -> pl.DataFrame:
+        """A gene causes its main diseases, and any other that its variants name is a feature."""
+        total, tumour = pl.col("total"), _TERM.is_in(self._tumours)
+        omim = claims.filter(pl.col("disease").str.starts_with("OMIM:"))
+        crowded = omim.filter(pl.n_unique("index").over("disease") > FEW_CAUSES)["term"].implode()
+        main = self._telling.filter(
+            _COUNT > 1,
+            _COUNT.ge(MAIN_SHARE * total) | (_COUNT >= WELL_TESTED),
+            pl.when(tumour).then(self._is_inherited(omim)).otherwise(~_TERM.is_in(crowded)),
+        )
+        # Panels for tumours and for one gene turn up variants that have nothing to do with them.
+        side = self._telling.filter(total >= 5, ~tumour).join(self._groups(claims), "term", "semi")
+        source = pl.format("pathogenic variants in ClinVar ({})", "count")
+        return pl.concat(
+            part.select(*PAIR, claim=pl.lit(kind), source=source)
+            for kind, part in (("causal", main), ("feature", side))
         )
 
     def _is_inherited(self, omim: pl.DataFrame) -> pl.Expr:
@@ -150,6 +149,10 @@ class Support:
         return counts.join(self._totals, "index")
 
     @cached_property
+    def _telling(self) -> pl.DataFrame:
+        return self._counts.filter(_COUNT.ge(LEAST_SHARE * pl.col("total")))
+
+    @cached_property
     def _totals(self) -> pl.DataFrame:
         return self.variants.group_by("index").len("total")
 
@@ -184,3 +187,7 @@ class Support:
         rows = rows.filter(telling, pl.col("group") != _TERM)
         rows = rows.join(self._counts.rename({"term": "group"}), ["group", "index"], "left")
         return rows.group_by(PAIR).agg(_COUNT.sum()).filter(_COUNT < 2).select(PAIR)
+
+
+def _among(pairs: pl.DataFrame) -> pl.Expr:
+    return pl.struct(PAIR).is_in(pairs.select(pl.struct(PAIR)).to_series().implode())
