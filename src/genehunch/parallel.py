@@ -6,7 +6,7 @@ import os
 import time
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from threading import Thread
 from typing import Any, TypeVar
@@ -134,10 +134,12 @@ def _start_process(token: str, shared: object, parent: int) -> None:
 
 def _end_with(parent: int) -> None:
     """A parent that is killed cannot stop its workers, so each watches for that."""
-    from psutil import Process
+    from psutil import STATUS_ZOMBIE, NoSuchProcess, Process
 
-    while any(ancestor.pid == parent for ancestor in Process().parents()):
-        time.sleep(1)
+    with suppress(NoSuchProcess):
+        watched = Process(parent)
+        while watched.is_running() and watched.status() != STATUS_ZOMBIE:
+            time.sleep(1)
     os._exit(1)
 
 

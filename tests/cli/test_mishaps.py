@@ -16,6 +16,7 @@ import psutil
 import pytest
 
 import genehunch
+from genehunch import parallel
 from genehunch.cli import main
 from genehunch.knowledge import store
 
@@ -135,3 +136,13 @@ def test_workers_end_with_their_parent(tmp_path):
 
     assert len(children) >= 2
     assert any(not running() for _ in range(300))
+
+
+def test_a_worker_ends_if_its_parent_goes_while_it_looks(monkeypatch):
+    def gone(process):
+        raise psutil.NoSuchProcess(process.pid)
+
+    monkeypatch.setattr(psutil.Process, "status", gone)
+    monkeypatch.setattr(parallel.os, "_exit", sys.exit)
+    with pytest.raises(SystemExit):
+        parallel._end_with(psutil.Process().pid)
