@@ -51,17 +51,12 @@ class Diseases:
         row, below = self.ontology.descendants(terms).nonzero()
         pairs = pl.DataFrame({"disease": terms[row], "term": below}).cast(pl.Int32)
         pairs = pairs.join(self.records, "term", "semi")
-        keys = self.ontology.table["keys"]
-        own = keys.gather(pairs["disease"]).list.first().str.split(" ")
-        theirs = keys.gather(pairs["term"]).list.join(" ").str.split(" ")
         wider, tier = pl.col("wider"), pl.col("tier")
-        established, peers = (
-            (tier == ESTABLISHED).sum().over("disease"),
-            pl.len().over("disease", "tier"),
-        )
+        established = (tier == ESTABLISHED).sum().over("disease")
+        peers = pl.len().over("disease", "tier")
         share = pl.when(tier != GWAS, established > 0).then(established / peers).otherwise(1)
         return (
-            pairs.with_columns(wider=own.list.set_difference(theirs).list.len() > 0)
+            pairs.with_columns(wider=~self.ontology.bear_name(pairs["term"], pairs["disease"]))
             .join(self.records, "term")
             .filter(~wider | (tier != FEATURE))
             .sort(

@@ -23,7 +23,7 @@ def search(ontology: Ontology, text: str) -> pl.DataFrame:
     `BY_LETTERS` a name that capitals may stand for, and `IN_PART` one in which every word of the
     text starts a word. Case, punctuation, word order and British spelling do not matter.
     """
-    table = ontology.table.with_row_index("term").cast({"term": pl.Int32})
+    table = ontology.numbered
     if (term := ontology.numbers(pl.Series(_ids(text))).drop_nulls().first()) is not None:
         return table.filter(term=term).with_columns(fit=BY_ID)
     key, keys = key_of(re.sub(r"(?<=\w) \([A-Z]{2,6}\)$", "", text.strip())), pl.col("keys")

@@ -30,8 +30,7 @@ class Ontology:
     table
         `id`, `name`, `obsolete`, `parents` (numbers), `alt_ids` (retired ids that lead here),
         `xrefs` (the same thing's ids in other vocabularies) and `keys` (its name and then its
-        synonyms, as `name_key` writes them). It may have
-        `loose_keys`, of inexact synonyms.
+        synonyms, as `name_key` writes them). It may have `loose_keys`, of inexact ones.
     """
 
     table: pl.DataFrame
@@ -82,14 +81,23 @@ class Ontology:
     def __len__(self) -> int:
         return len(self.table)
 
+    @property
+    def numbered(self) -> pl.DataFrame:
+        """`table`, with each row's number as `term`."""
+        return self.table.with_row_index("term").cast({"term": pl.Int32})
+
+    @property
+    def live(self) -> pl.DataFrame:
+        """`numbered`, without the obsolete terms."""
+        return self.numbered.filter(~pl.col("obsolete"))
+
     def numbers(self, ids: pl.Series) -> pl.Series:
         """Each id's term, following retired ids and equivalents; null if there is none."""
-        table = self.table.with_row_index("term").cast({"term": pl.Int32})
-        live, wanted = table.filter(~pl.col("obsolete")), pl.col("id").is_in(ids.implode())
+        live, wanted = self.live, pl.col("id").is_in(ids.implode())
         best_first = [
             live.select("id", "term"),
             *(live.select("term", id=column).explode("id") for column in ("alt_ids", "xrefs")),
-            table.filter("obsolete").select("id", "term"),
+            self.numbered.filter("obsolete").select("id", "term"),
         ]
         keys = pl.concat([part.filter(wanted) for part in best_first], how="diagonal")
         keys = keys.unique("id", keep="first")
@@ -109,10 +117,8 @@ class Ontology:
         The very name of another term is none.
         """
         terms = [self._rows[term] for term in ids if term in self._rows]
-        keys, key = (
-            [k for t in terms for k in (*self.table["keys"][t], *self.loose_keys[t])],
-            key_of(text),
-        )
+        keys = [k for t in terms for k in (*self.table["keys"][t], *self.loose_keys[t])]
+        key = key_of(text)
         words = {word for each in keys for word in each.split()}
         return key in keys or (bool(key) and words >= set(key.split()) and not self.is_name(text))
 
@@ -161,6 +167,25 @@ class Ontology:
     def descendants(self, terms: ArrayLike) -> csr_array:
         """A row for each of `terms`, with 1 at itself and at every term below it."""
         return _reach(np.asarray(terms, np.int32), self._children)
+
+    def under(self, name: str | None) -> pl.Series:
+        """The term with this id and all below it; none if there is no such term."""
+        root = self.numbers(pl.Series([name], dtype=pl.String)).drop_nulls()
+        return pl.Series("term", self.descendants(root).indices, pl.Int32)
+
+    def rolled_up(self, rows: pl.DataFrame, column: str = "term", to: str = "") -> pl.DataFrame:
+        """Each row once for its term and for each above it, which goes in `to` or in its place."""
+        row, above = self.ancestors(rows[column]).nonzero()
+        return rows[row].with_columns(pl.Series(to or column, above, pl.Int32))
+
+    def words(self, terms: pl.Series) -> pl.Series:
+        """The words of all of each term's names."""
+        return self.table["keys"].gather(terms).list.join(" ").str.split(" ")
+
+    def bear_name(self, terms: pl.Series, groups: pl.Series) -> pl.Series:
+        """Whether each term's names have every word of its group's name."""
+        wanted = self.table["keys"].gather(groups).list.first().str.split(" ")
+        return wanted.list.set_difference(self.words(terms)).list.len() == 0
 
     @cached_property
     def _children(self) -> csr_array:

@@ -175,9 +175,8 @@ def _by_content(genes: Genes, table: Table) -> Table:
 
 def _is_vector(table: Table) -> bool:
     """Whether two columns are a vector with its row numbers, as R and pandas write one."""
-    return counts_rows(table.frame.to_series()) and not (
-        table.headed and not table.find("x|v1|ids?")
-    )
+    bare = not table.headed or bool(table.find("x|v1|ids?"))
+    return bare and counts_rows(table.frame.to_series())
 
 
 def _by_numbers(table: Table) -> Table:

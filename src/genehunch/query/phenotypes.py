@@ -123,9 +123,7 @@ def _resolved(ontology: Ontology, features: Features) -> tuple[list[int], list[s
 def _terms(ontology: Ontology, texts: list[str]) -> tuple[set[int], list[str], list[str]]:
     """The terms that ids or names stand for, notes on them, and why others stand for none."""
     written = pl.Series(texts, dtype=pl.String)
-    plain = ontology.table.with_row_index("term").filter(
-        pl.col("id").is_in(written.implode()), ~pl.col("obsolete")
-    )
+    plain = ontology.live.filter(pl.col("id").is_in(written.implode()))
     terms, notes, problems = set(plain["term"]), [], []
     for text in dict.fromkeys(written.filter(~written.is_in(plain["id"].implode()))):
         try:

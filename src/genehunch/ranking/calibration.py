@@ -42,8 +42,8 @@ class Calibration:
             )
         return (
             "Probabilities are calibrated for this setup, on rare disease genes found later, in "
-            "intervals. They "
-            "assume that the list holds the gene, and the known genes' share is a convention."
+            "intervals. They assume that the list holds the gene, and the known genes' share is a "
+            "convention."
         )
 
 

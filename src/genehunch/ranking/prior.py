@@ -125,9 +125,9 @@ class Prior:
     def _noncoding(self) -> Indices:
         return np.flatnonzero(~np.isnan(self.kinds[: self.size]))
 
-    def _likeness(self, scores: Floats, established: Mask, fit: Floats) -> Term:
+    def _likeness(self, scores: Floats, is_known: Mask, fit: Floats) -> Term:
         values = np.zeros(len(self.disease_genes))
-        known, others = np.flatnonzero(established), np.flatnonzero(~established)
+        known, others = np.flatnonzero(is_known), np.flatnonzero(~is_known)
         values[others] = self.likeness * standing(scores[others])
         # Most evidence is on proteins, so its absence says nothing against an RNA.
         values[self._noncoding] = values[self._noncoding].clip(min=0)
@@ -138,10 +138,10 @@ class Prior:
         def facts(gene: int) -> str:
             if gene >= self.size:
                 return "it has no score, which counts neither way"
-            rivals = scores[known if established[gene] else others]
+            rivals = scores[known if is_known[gene] else others]
             place = 1 + np.count_nonzero(rivals > scores[gene])
             tied = np.count_nonzero(rivals == scores[gene]) - 1
-            kind = "known genes" if established[gene] else "genes"
+            kind = "known genes" if is_known[gene] else "genes"
             ties = f", level with {tied:,} more" if tied else ""
             share = f"; {1 - fit[gene]:.0%} of that counts beside its own disease" * bool(fit[gene])
             return f"its score is number {place:,} of {len(rivals):,} {kind}{ties}{share}"
@@ -166,10 +166,10 @@ class _Statuses:
 
     prior: Prior
     seeds: Seeds
-    established: Mask
+    is_known: Mask
 
     def __call__(self, gene: int) -> str:
-        if self.established[gene]:
+        if self.is_known[gene]:
             return f"known for this disease ({self.seeds.table.filter(index=gene)['source'][0]})"
         if self.prior.disease_genes[gene]:
             return "on record for a disease"

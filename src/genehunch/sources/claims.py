@@ -50,11 +50,10 @@ def settled(
 
 def _named_after(claims: pl.DataFrame, ontology: Ontology, genes: Genes) -> pl.DataFrame:
     """Claims for diseases such as `RDH5-related retinopathy`, if the gene causes any disease."""
-    live = ontology.table.with_row_index("term").filter(~pl.col("obsolete"))
     causes = claims.filter(pl.col("claim").is_in(["causal", "definitive"]))["index"].unique()
     return (
-        live.select(
-            pl.col("term").cast(pl.Int32),
+        ontology.live.select(
+            "term",
             symbol=pl.col("name").str.extract(r"^([A-Z][\w-]+?)[- ](?:related|associated|defici)"),
         )
         .join(genes.table[causes].select("symbol", index=causes), "symbol")
@@ -86,7 +85,7 @@ def _judged(claims: pl.DataFrame, ontology: Ontology, genes: Genes) -> pl.DataFr
     least a sixth of its genes. Where that leaves none, a few genes are all taken as causes.
     """
     omim = claims.filter(claim="omim").unique(["disease", "index"])
-    words = ontology.table["keys"].gather(omim["term"]).list.join(" ").str.split(" ")
+    words = ontology.words(omim["term"])
     symbols = genes.table[omim["index"]].select(
         pl.concat_list("symbol", pl.col("previous_symbols").fill_null([])).list.eval(
             name_key(pl.element())
@@ -94,8 +93,7 @@ def _judged(claims: pl.DataFrame, ontology: Ontology, genes: Genes) -> pl.DataFr
     )
     named = words.list.set_intersection(symbols.to_series()).list.len() > 0
     lists = claims.filter(pl.col("claim").is_in(["listed", "causal", "definitive"])).unique(PAIR)
-    row, above = ontology.ancestors(omim["term"]).nonzero()
-    rolled = pl.DataFrame({"row": row, "term": above, "index": omim["index"][row]}).cast(pl.Int32)
+    rolled = ontology.rolled_up(omim.select(PAIR).with_row_index("row").cast(pl.Int32))
     backing = (
         lists.join(rolled, PAIR, "left")
         .filter(

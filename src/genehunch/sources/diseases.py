@@ -34,7 +34,7 @@ def hierarchy(named: pl.DataFrame, terms: pl.DataFrame | None) -> Ontology:
     if terms is not None:
         given = Ontology.from_terms(terms)
         new = own.filter(given.numbers(own["id"]).is_null())
-        animals = given.descendants(given.numbers(pl.Series([NOT_HUMAN])).drop_nulls()).indices
+        animals = given.under(NOT_HUMAN)
         terms = terms.filter(~pl.col("id").is_in(given.table["id"].gather(animals).implode()))
         own = pl.concat([terms, new], how="diagonal_relaxed")
     return Ontology.from_terms(own)

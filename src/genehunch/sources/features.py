@@ -51,10 +51,9 @@ class Shown:
         """Each `term` with each `mode` that HPO or Mondo gives it."""
         parts = []
         for mode, (phenotype, group) in MODES.items():
-            below = self.diseases.descendants(_numbers(self.diseases, group)).indices
-            kinds = self.phenotypes.descendants(_numbers(self.phenotypes, phenotype)).indices
+            kinds = self.phenotypes.under(phenotype).implode()
             stated = self.rows.filter(pl.col("feature").is_in(kinds))["term"]
-            terms = pl.concat([pl.Series("term", below, pl.Int32), stated]).unique()
+            terms = pl.concat([self.diseases.under(group), stated]).unique()
             parts.append(terms.to_frame().with_columns(mode=pl.lit(mode)))
         return pl.concat(parts)
 
@@ -83,16 +82,16 @@ class Shown:
         described, showing = pl.col("described"), pl.col("having").fill_null(0)
         usual = (showing.sum() >= described.sum() / 2).over("disease")
         counts = counts.filter(usual, described >= 5, showing < described / 10)
-        theirs = self.diseases.table["keys"][counts["child"]].list.join(" ").str.split(" ")
+        theirs = self.diseases.words(counts["child"])
         shared = _cores(self.diseases, counts["disease"]).list.set_intersection(theirs).list.len()
         strays = counts.filter(shared == 0).group_by("child").agg("disease")
-        table = self.diseases.table.with_row_index("child").cast({"child": pl.Int32})
+        table = self.diseases.numbered.rename({"term": "child"})
         kept = pl.col("parents").list.set_difference(pl.col("disease").fill_null([])).list.sort()
         table = table.join(strays, "child", "left", maintain_order="left")
         return Ontology(table.with_columns(kept).drop("child", "disease"))
 
     def records(self, causes: pl.DataFrame, genes: Genes) -> pl.DataFrame:
-        """For each such diagnosis, those of the `causes` whose diseases that often show it."""
+        """For each such diagnosis, those of the `causes` whose diseases often show it."""
         often = self._implied.filter(pl.col("frequency").fill_null(OFTEN) >= OFTEN)
         pairs = pl.concat(
             [
@@ -130,8 +129,7 @@ class Shown:
     def _implied(self) -> pl.DataFrame:
         """`rows`, with every feature above theirs."""
         rows = self.rows.filter(pl.col("frequency").ne_missing(0))
-        row, above = self.phenotypes.ancestors(rows["feature"]).nonzero()
-        return rows[row].with_columns(feature=pl.Series(above, dtype=pl.Int32))
+        return self.phenotypes.rolled_up(rows, "feature")
 
     def _alike(self) -> pl.DataFrame:
         """Diseases most of whose nearest, by their phenotypes, are subtypes of one other."""
@@ -155,8 +153,7 @@ class Shown:
 
     def _predisposing(self) -> pl.DataFrame:
         """Mondo does not file `pancreatic cancer, susceptibility to, 2` under that cancer."""
-        table = self.diseases.table.with_row_index("term").cast({"term": pl.Int32})
-        table = table.filter(~pl.col("obsolete"))
+        table = self.diseases.live
         to = name_key(pl.col("name").str.extract(r"^(.*?),? susceptibility to\b"))
         names = table.select("keys", disease="term").explode("keys")
         return names.join(table.select("term", keys=to), "keys").select("disease", "term")
@@ -165,18 +162,13 @@ class Shown:
         """Diseases such as `intellectual developmental disorder with autism and macrocephaly`."""
         names = self.diseases.table["name"].str.to_lowercase().str.replace(r"\bwithout\b.*", "")
         names = " " + names.str.replace_all(r"[^\w]+", " ") + " "
-        live = self.diseases.table.with_row_index("term").filter(~pl.col("obsolete"))
-        twins = live.filter(
+        sought = self.diseases.live.filter(
             pl.col("name").str.contains(" ") | pl.col("term").is_in(self.twins["disease"].implode())
-        )["term"].cast(pl.Int32)
-        found = names.str.extract_many(names[twins].implode(), overlapping=True)
+        )["term"]
+        found = names.str.extract_many(names[sought].implode(), overlapping=True)
         rows = found.to_frame("name").with_row_index("term").explode("name")
-        wanted = pl.DataFrame({"disease": twins, "name": names[twins]})
+        wanted = pl.DataFrame({"disease": sought, "name": names[sought]})
         return wanted.join(rows, "name").select("disease", pl.col("term").cast(pl.Int32))
-
-
-def _numbers(ontology: Ontology, term: str | None) -> pl.Series:
-    return ontology.numbers(pl.Series([term], dtype=pl.String)).drop_nulls()
 
 
 def _core(key: pl.Expr) -> pl.Expr:
@@ -190,8 +182,7 @@ def _cores(ontology: Ontology, terms: pl.Series) -> pl.Series:
 
 def _by_core(ontology: Ontology) -> pl.DataFrame:
     """Each live `term` with the `core` of each of its names. Short synonyms are abbreviations."""
-    table = ontology.table.with_row_index("term").filter(~pl.col("obsolete"))
-    table = table.select(pl.col("term").cast(pl.Int32), "keys", name=pl.col("keys").list.first())
+    table = ontology.live.select("term", "keys", name=pl.col("keys").list.first())
     synonym = pl.col("keys") != pl.col("name")
     rows = table.explode("keys").filter(~synonym | (pl.col("keys").str.len_chars() > 6))
     return rows.select("term", synonym=synonym, core=_core(pl.col("keys")).list.join(" "))

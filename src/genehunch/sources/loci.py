@@ -19,7 +19,7 @@ def loci(hits: pl.DataFrame, ontology: Ontology, genes: Genes) -> pl.DataFrame:
     rises from 0.22 at p = 5e-8 to that of a reported gene at p = 1e-100.
     """
     chromosome, position, term = pl.col("chromosome"), pl.col("position"), pl.col("term")
-    names = ontology.table.with_row_index("term").filter(~pl.col("obsolete"))
+    names = ontology.live
     names = names.select("term", "keys", main=pl.col("keys").list.first()).explode("keys")
     names = names.sort(pl.col("keys") != pl.col("main"), "term").unique("keys", keep="first")
     by_name = name_key(pl.col("name")).replace_strict(names["keys"], names["term"], default=None)

@@ -117,14 +117,12 @@ class Support:
     def _groups(self, claims: pl.DataFrame) -> pl.DataFrame:
         """The diseases that have several causes."""
         causes = claims.filter(pl.col("claim").is_in(["causal", "definitive"]))
-        row, above = self.ontology.ancestors(causes["term"]).nonzero()
-        rows = pl.DataFrame({"term": above, "index": causes["index"][row]}).cast(pl.Int32)
+        rows = self.ontology.rolled_up(causes.select(PAIR))
         return rows.group_by("term").agg(pl.n_unique("index")).filter(pl.col("index") >= 3)
 
     @cached_property
     def _tumours(self) -> pl.Series:
-        roots = self.ontology.numbers(pl.Series([_TUMOURS])).drop_nulls()
-        return pl.Series(self.ontology.descendants(roots).indices, dtype=pl.Int32).implode()
+        return self.ontology.under(_TUMOURS).implode()
 
     @cached_property
     def _named(self) -> pl.DataFrame:
@@ -138,8 +136,7 @@ class Support:
     @cached_property
     def _within(self) -> pl.DataFrame:
         """The `count` of each gene's variants that name each disease or a subtype."""
-        row, above = self.ontology.ancestors(self._named["term"]).nonzero()
-        rows = self._named[row].with_columns(term=pl.Series(above, dtype=pl.Int32))
+        rows = self.ontology.rolled_up(self._named)
         return rows.group_by(PAIR).agg(count=pl.n_unique("variant"))
 
     @cached_property
@@ -174,14 +171,11 @@ class Support:
         tested = self._counts.group_by("term").agg(_COUNT.sum()).join(self._groups(claims), "term")
         tested = tested.filter(_COUNT >= WELL_TESTED, PER_GENE * pl.col("index") <= _COUNT)
         rows = self.unproven(claims).select(PAIR).unique()
-        row, above = self.ontology.ancestors(rows["term"]).nonzero()
-        rows = rows[row].with_columns(group=pl.Series(above, dtype=pl.Int32))
+        rows = self.ontology.rolled_up(rows, to="group")
         rows = rows.join(
             tested.select(group="term", genes="index", each=_COUNT / pl.col("index")), "group"
         )
-        keys = self.ontology.table["keys"]
-        words, theirs = keys[rows["group"]].list.first(), keys[rows["term"]].list.join(" ")
-        bears_name = words.str.split(" ").list.set_difference(theirs.str.split(" ")).list.len() == 0
+        bears_name = self.ontology.bear_name(rows["term"], rows["group"])
         # In a wide group, true causes are rare too, so it takes more to doubt one.
         telling = (pl.col("genes") <= NARROW) | (bears_name & (pl.col("each") >= 1.5 * PER_GENE))
         rows = rows.filter(telling, pl.col("group") != _TERM)
