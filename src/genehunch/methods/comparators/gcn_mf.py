@@ -68,7 +68,7 @@ class GcnMf(Method):
 
         if not associations:
             raise too_few_diseases()
-        generator = seeded(rng, pick_device(self.device))
+        device, generator = pick_device(self.device), seeded(rng)
         graph = DiseaseGraph.of(evidence, associations)
         values = graph.genes.values
         nearest = evidence.cached("gene feature graph", lambda: cosine_graph(values))
@@ -84,6 +84,7 @@ class GcnMf(Method):
             unknown=self.unknown,
             steps=self.steps,
             rate=self.rate,
+            device=device,
         )
         return _Factors(self, graph, disease_weights, np.maximum(genes @ gene_weights, 0))
 

@@ -61,10 +61,13 @@ class Pgcn(Method):
         from genehunch.methods.shared.link_prediction.message_passing import train
         from genehunch.methods.shared.neural import pick_device, seeded
 
-        network, generator = evidence.network(self.network), seeded(rng, pick_device(self.device))
+        network, device = evidence.network(self.network), pick_device(self.device)
+        generator = seeded(rng)
         graph = DiseaseGraph.of(evidence, associations)
         sizes = (graph.genes.values.shape[1], *UNITS)
-        encoder = Convolutional(sizes, generator, bilinear=self.decoder == "bilinear")
+        encoder = Convolutional(
+            sizes, generator, bilinear=self.decoder == "bilinear", device=device
+        )
         power = self.negative_power
         return train(
             encoder, network, graph, steps=self.steps, rate=self.rate, negative_power=power, rng=rng

@@ -64,10 +64,11 @@ class Rgcn(Method):
         from genehunch.methods.shared.link_prediction.message_passing import train
         from genehunch.methods.shared.neural import pick_device, seeded
 
-        network, generator = evidence.network(self.network), seeded(rng, pick_device(self.device))
+        network, device = evidence.network(self.network), pick_device(self.device)
+        generator = seeded(rng)
         graph = DiseaseGraph.of(evidence, associations)
         sizes = (graph.genes.values.shape[1], self.units)
-        encoder = Relational(sizes, generator, bases=self.bases, noise=self.noise)
+        encoder = Relational(sizes, generator, bases=self.bases, noise=self.noise, device=device)
         return train(
             encoder, network, graph, steps=self.steps, rate=self.rate, decay=self.decay, rng=rng
         )

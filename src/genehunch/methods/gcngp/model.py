@@ -12,7 +12,7 @@ from torch import Tensor
 from genehunch.knowledge.layers import Floats, Indices
 from genehunch.methods.gcngp.aggregation import Hop, neighbour_maximum
 from genehunch.methods.gcngp.graph import Graph, TermFeatures
-from genehunch.methods.shared.neural import Sparse, glorot
+from genehunch.methods.shared.neural import Device, Sparse, glorot
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,7 +36,9 @@ class Model:
     def device(self) -> torch.device:
         return self.weights["head"].device
 
-    def initialise(self, priors: Floats, generator: torch.Generator) -> None:
+    def initialise(
+        self, priors: Floats, generator: torch.Generator, device: Device = "cpu"
+    ) -> None:
         """Fill `weights` so that the classes start at their prior probabilities."""
         options, aspects = self.graph.options, len(self.graph.aspects)
         terms, width = self.features.vocabulary.shape[1], options.width
@@ -49,12 +51,14 @@ class Model:
         if options.edge_features:
             shapes["gate"] = (self.graph.edge_features.shape[1], 1)
         for name, shape in shapes.items():
-            self.weights[name] = glorot((aspects, *shape), generator)
+            self.weights[name] = glorot((aspects, *shape), generator, device)
             self.weights[f"{name} bias"] = torch.zeros(
-                aspects, shape[1], device=generator.device, requires_grad=True
+                aspects, shape[1], device=device, requires_grad=True
             )
         if self.vectors is not None:
-            self.weights["node2vec"] = glorot((aspects, self.vectors.shape[1], width), generator)
+            self.weights["node2vec"] = glorot(
+                (aspects, self.vectors.shape[1], width), generator, device
+            )
         with torch.no_grad():
             # After so few steps, a random start would still be noise in the scores.
             self.weights["head"].zero_()

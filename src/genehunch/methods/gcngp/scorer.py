@@ -135,9 +135,9 @@ class GcngpScorer:
         if options.node2vec:
             p, q = options.node2vec_p, options.node2vec_q
             vectors = node2vec(graph.network, options.node2vec_walks, p=p, q=q)
-        generator = neural.seeded(batches.rng, device)
+        generator = neural.seeded(batches.rng)
         model = Model(graph, features, vectors, {})
-        model.initialise(labels.priors(options.background > 0), generator)
+        model.initialise(labels.priors(options.background > 0), generator, device)
         Trainer(model, generator).run(batches)
         return model
 

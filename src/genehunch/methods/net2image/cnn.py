@@ -8,7 +8,7 @@ from dataclasses import dataclass
 import numpy as np
 import torch
 from torch import Tensor
-from torch.nn.functional import binary_cross_entropy_with_logits, conv2d, max_pool2d
+from torch.nn.functional import binary_cross_entropy_with_logits, conv2d, max_pool2d, pad
 
 from genehunch.knowledge.layers import Floats, Mask
 from genehunch.methods.shared.neural import EarlyStopping, dropout, glorot, pick_device, seeded
@@ -44,8 +44,8 @@ class Cnn:
         without a lower loss on them, and the best weights are kept. Without, the rate falls to 0.
         """
         place = pick_device(device)
-        generator = seeded(rng, place)
-        weights = _initial(images.shape[1], generator)
+        generator = seeded(rng)
+        weights = _initial(images.shape[1], generator, place)
         optimiser = torch.optim.Adam(weights.values(), rate, weight_decay=1e-4, fused=True)
         stopping = EarlyStopping(weights.values(), patience=10)
         balance = torch.tensor(float((~positive).sum() / positive.sum()), device=place)
@@ -84,16 +84,16 @@ class Cnn:
         return torch.cat(parts).cpu().numpy()
 
 
-def _initial(side: int, generator: torch.Generator) -> dict[str, Tensor]:
+def _initial(side: int, generator: torch.Generator, device: torch.device) -> dict[str, Tensor]:
     shapes = {
         "first": (9, 16),
         "second": (144, 32),
         "dense": (32 * (side // 4) ** 2, 64),
         "out": (64, 1),
     }
-    weights = {name: glorot(shape, generator) for name, shape in shapes.items()}
+    weights = {name: glorot(shape, generator, device) for name, shape in shapes.items()}
     for name, (_, units) in shapes.items():
-        weights[f"{name}_bias"] = torch.zeros(units, device=generator.device, requires_grad=True)
+        weights[f"{name}_bias"] = torch.zeros(units, device=device, requires_grad=True)
     return weights
 
 
@@ -102,13 +102,26 @@ def _log_odds(
 ) -> Tensor:
     # Channels lie last in memory, where convolution and pooling are several times faster.
     values = torch.tensor(images[..., None], device=weights["out"].device).permute(0, 3, 1, 2)
+    # cuDNN may round to TF32 unless a process-wide switch is set. A matrix product does not.
+    convolve = _multiplied if values.is_cuda else _convolved
     for name in ("first", "second"):
-        kernel = weights[name].T.reshape(-1, 3, 3, values.shape[1]).permute(0, 3, 1, 2)
         # Pooling first gives the same values, and leaves ReLU a quarter of the cells.
-        values = _pooled(conv2d(values, kernel, weights[f"{name}_bias"], padding=1)).relu()
+        values = _pooled(convolve(values, weights[name], weights[f"{name}_bias"])).relu()
     flat = values.permute(0, 2, 3, 1).flatten(1)
     hidden = dropout((flat @ weights["dense"] + weights["dense_bias"]).relu(), 0.5, noise)
     return (hidden @ weights["out"] + weights["out_bias"])[:, 0]
+
+
+def _convolved(values: Tensor, weights: Tensor, bias: Tensor) -> Tensor:
+    """The 3 x 3 convolution, with `weights` as a square's cells and channels x filters."""
+    kernel = weights.T.reshape(-1, 3, 3, values.shape[1]).permute(0, 3, 1, 2)
+    return conv2d(values, kernel, bias, padding=1)
+
+
+def _multiplied(values: Tensor, weights: Tensor, bias: Tensor) -> Tensor:
+    """The same convolution, as a matrix product."""
+    squares = pad(values, (1, 1, 1, 1)).unfold(2, 3, 1).unfold(3, 3, 1)
+    return (squares.permute(0, 2, 3, 4, 5, 1).flatten(3) @ weights + bias).permute(0, 3, 1, 2)
 
 
 def _pooled(values: Tensor) -> Tensor:

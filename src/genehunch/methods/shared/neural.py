@@ -20,6 +20,8 @@ from torch.nn.functional import embedding_bag
 from genehunch.errors import InputError, listing
 from genehunch.files import replacing
 
+Device = torch.device | str
+
 
 def pick_device(name: str) -> torch.device:
     """The device called `name`. `auto` is a CUDA GPU if there is one, else the CPU."""
@@ -33,23 +35,26 @@ def pick_device(name: str) -> torch.device:
     return torch.device(choices[1] if name == "auto" else name)
 
 
-def seeded(rng: np.random.Generator, device: torch.device | str = "cpu") -> torch.Generator:
-    """A torch generator drawn from `rng`, so that torch's global state is left alone."""
-    return torch.Generator(device).manual_seed(int(rng.integers(2**63)))
+def seeded(rng: np.random.Generator) -> torch.Generator:
+    """A torch generator drawn from `rng`, so that torch's global state is left alone.
+
+    It is always the CPU's: a GPU's would draw other numbers from the same seed.
+    """
+    return torch.Generator().manual_seed(int(rng.integers(2**63)))
 
 
-def glorot(shape: tuple[int, ...], generator: torch.Generator) -> Tensor:
+def glorot(shape: tuple[int, ...], generator: torch.Generator, device: Device = "cpu") -> Tensor:
     """Trainable Glorot-uniform weights, whose last two axes are inputs and outputs."""
     bound = math.sqrt(6 / (shape[-2] + shape[-1]))
-    weights = torch.empty(shape, device=generator.device)
-    return weights.uniform_(-bound, bound, generator=generator).requires_grad_()
+    weights = torch.empty(shape).uniform_(-bound, bound, generator=generator)
+    return weights.to(device).requires_grad_()
 
 
 def dropout(values: Tensor, rate: float, generator: torch.Generator | None) -> Tensor:
     """Zero a share `rate` of the values and scale up the rest. Without a generator, do nothing."""
     if generator is None or not rate:
         return values
-    noise = torch.rand(values.shape, generator=generator, device=values.device)
+    noise = torch.rand(values.shape, generator=generator).to(values.device)
     return values * noise.ge_(rate).div_(1 - rate)
 
 
@@ -60,7 +65,7 @@ class Sparse:
     The backward pass is the same product with the transpose.
     """
 
-    def __init__(self, matrix: csr_array, device: torch.device | str = "cpu") -> None:
+    def __init__(self, matrix: csr_array, device: Device = "cpu") -> None:
         self.matrix = csr_array(matrix, dtype=np.float32)
         self.indices, self.starts, self.values = (
             torch.tensor(part, device=device)

@@ -10,7 +10,7 @@ from genehunch.methods.shared.link_prediction.message_passing import (
     Encoder,
     Messages,
 )
-from genehunch.methods.shared.neural import dropout, glorot
+from genehunch.methods.shared.neural import Device, dropout, glorot
 
 MARGIN = 0.1
 DROPOUT = 0.1
@@ -23,11 +23,18 @@ class Convolutional(Encoder):
     symmetric = True
 
     def __init__(
-        self, sizes: tuple[int, int, int], generator: Generator, *, bilinear: bool
+        self,
+        sizes: tuple[int, int, int],
+        generator: Generator,
+        *,
+        bilinear: bool,
+        device: Device = "cpu",
     ) -> None:
         # The leading axes are the receiver's kind, and whether the sender is of the other kind.
-        self.first, self.second = (glorot((2, 2, *sizes[k : k + 2]), generator) for k in (0, 1))
-        self.decoder = torch.eye(sizes[2], device=generator.device).requires_grad_(bilinear)
+        self.first, self.second = (
+            glorot((2, 2, *sizes[k : k + 2]), generator, device) for k in (0, 1)
+        )
+        self.decoder = torch.eye(sizes[2], device=device).requires_grad_(bilinear)
         self.weights = [self.first, self.second, self.decoder]
         self.bilinear = bilinear
 
@@ -53,15 +60,23 @@ class Relational(Encoder):
     symmetric = False
 
     def __init__(
-        self, sizes: tuple[int, int], generator: Generator, *, bases: int, noise: bool
+        self,
+        sizes: tuple[int, int],
+        generator: Generator,
+        *,
+        bases: int,
+        noise: bool,
+        device: Device = "cpu",
     ) -> None:
         inputs, self.units = sizes
         shapes = ((inputs, self.units), (self.units, self.units))
-        self.bases = [glorot((bases, *shape), generator) for shape in shapes]
+        self.bases = [glorot((bases, *shape), generator, device) for shape in shapes]
         # Rows: gene-gene, disease-disease, and the associations in both directions.
-        self.mixes = [glorot((3, bases), generator) for _ in shapes]
-        self.roots, self.plain = ([glorot(shape, generator) for shape in shapes] for _ in range(2))
-        self.output = glorot(shapes[1], generator)
+        self.mixes = [glorot((3, bases), generator, device) for _ in shapes]
+        self.roots, self.plain = (
+            [glorot(shape, generator, device) for shape in shapes] for _ in range(2)
+        )
+        self.output = glorot(shapes[1], generator, device)
         self.weights = [*self.bases, *self.mixes, *self.roots, *self.plain, self.output]
         self.noise = noise
         self._penalties: dict[int, Tensor] = {}
@@ -79,7 +94,7 @@ class Relational(Encoder):
             return embedding
         log_spread = self._plain(1, Messages(*(part[:, self.units :] for part in messages))) / -2
         self._penalties[kind] = log_spread.square().sum()
-        normal = torch.randn(embedding.shape, generator=generator, device=embedding.device)
+        normal = torch.randn(embedding.shape, generator=generator).to(embedding.device)
         return embedding * (1 + log_spread.exp() * normal)
 
     def loss(self, known: Tensor, drawn: Tensor) -> Tensor:

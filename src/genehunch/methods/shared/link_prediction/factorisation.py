@@ -6,7 +6,7 @@ from torch import Generator, Tensor
 
 from genehunch.knowledge.layers import Floats
 from genehunch.methods.shared.link_prediction.training import minimise
-from genehunch.methods.shared.neural import glorot
+from genehunch.methods.shared.neural import Device, glorot
 
 PENALTY = 0.01
 
@@ -20,13 +20,13 @@ def factorise(
     unknown: float,
     steps: int,
     rate: float,
+    device: Device,
 ) -> list[Floats]:
     """Weights for the diseases' and the genes' `inputs`, whose embeddings multiply to `links`."""
-    device = generator.device
     features = [torch.as_tensor(values, device=device) for values in inputs]
     pairs = [torch.as_tensor(ends, device=device) for ends in links.tocoo().coords]
     # Clipping passes no gradient, so the products must start well below 1.
-    weights = [glorot((values.shape[1], units), generator) for values in inputs]
+    weights = [glorot((values.shape[1], units), generator, device) for values in inputs]
 
     def loss(step: int) -> Tensor:
         diseases, genes = ((x @ w).relu() for x, w in zip(features, weights, strict=True))

@@ -146,7 +146,7 @@ def train(
     covered = (degree > 0) | graph.genes.covered
     chances = covered * (degree.astype(float) + 1) ** negative_power
     chances /= chances.sum()
-    generator = seeded(rng, encoder.weights[0].device)
+    generator = seeded(rng)
 
     def loss(step: int) -> Tensor:
         split, view = splits[step % len(splits)], views[step % len(splits)]
