@@ -19,7 +19,6 @@ from scipy.optimize import minimize
 from scipy.special import logsumexp, softmax
 from scipy.stats import beta
 
-import genehunch
 from genehunch.methods import registry
 from genehunch.ranking import prior
 from genehunch.report import figures
@@ -101,49 +100,6 @@ def plot(odds):
     return figure
 
 
-def phenotypes(path, likeness, other):
-    """Fit the weight of the match on patients whose gene had a disease, from another paper."""
-    knowledge, rng = genehunch.load(), np.random.default_rng(0)
-    patients = pl.read_csv(path, separator="\t", infer_schema=False, quote_char=None)
-    patients = patients.filter(pl.col("stratum").is_in(["known", "other"])).drop_nulls("observed")
-    patients = patients.sample(fraction=1, shuffle=True, seed=0)
-    patients = patients.filter(pl.int_range(pl.len()).over("gene") < 3)
-    genes, rows, size = knowledge.genes.indices(patients["entrez_id"]), [], knowledge.genes.size
-    for gene, terms, stratum in zip(genes, patients["observed"], patients["stratum"], strict=True):
-        try:
-            ranking = genehunch.rank(phenotypes=terms.split(";"), data=knowledge)
-        except genehunch.InputError:
-            continue
-        if gene is not None:
-            match = prior.phenotype_fit(ranking.seeds.matches, size)
-            rest = likeness * prior.standing(ranking.scores) * (1 - match)
-            rest += other * knowledge.disease_genes[:size]
-            order = np.r_[gene, np.delete(np.arange(size), gene)]
-            rows.append((gene, stratum, match[order], rest[order], order))
-    genes, strata, match, rest, orders = map(np.array, zip(*rows, strict=True))
-    weights, folds = 1 / np.bincount(genes)[genes], rng.integers(FOLDS, size=size)[genes]
-    fits = [conditional_logit(match[..., None], weights * (folds != k), rest) for k in range(FOLDS)]
-    tried = {
-        "All terms": rest + np.array(fits)[folds] * match,
-        "The match alone": match,
-        "Most published first": knowledge.evidence.traits["papers"][orders],
-    }
-    table = []
-    for stratum, words in {
-        "known": "Known for their disease",
-        "other": "Known for another",
-    }.items():
-        chosen = strata == stratum
-        for name, odds in tried.items():
-            ranks = (1 + (odds > odds[:, :1]).sum(axis=1) + (odds >= odds[:, :1]).sum(axis=1)) / 2
-            shares = (np.average(ranks[chosen] <= k, weights=weights[chosen]) for k in (1, 10))
-            table.append([words, len(set(genes[chosen])), name, *(f"{s:.2f}" for s in shares)])
-    place(
-        PAGE, "patients", markdown(["The gene is", "Genes", "Ranked by", "First", "Top ten"], table)
-    )
-    return conditional_logit(match[..., None], weights, rest)[0]
-
-
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, default=Path("../shared/data"))
@@ -166,11 +122,8 @@ def main():
     place(PAGE, "worst", f"Of all {len(errors)} methods, the error is above 0.05 for: {poor}.")
     figures.save(plot(odds[disorder & ~filed]), ROOT / "docs/figures/calibration.png")
     methods = {method: fitted.round(2).tolist() for method, (fitted, _) in fits.items()}
-    match = phenotypes(arguments.data / "patients" / "patients.tsv.gz", *methods["hunch"])
     record = {
         "methods fitted on": "Genes that Orphanet added from 2020-07 to 2025-12",
-        "phenotypes fitted on": "Published patients of Phenopacket Store",
-        "phenotypes": round(match, 2),
         "not calibrated": [method for method, error in errors.items() if error > 0.05],
     }
     lines = ",\n".join(f"  {json.dumps(m)}: {json.dumps(pair)}" for m, pair in methods.items())

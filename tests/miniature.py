@@ -78,10 +78,15 @@ def _gtf(shift, letters):
                 1000 * NUMBER[g] + shift + 1,
                 1000 * NUMBER[g] + shift + 500,
             ),
-            *(".", "+", ".", f'gene_id "{ensembl(g)}.4_2"; gene_name "GENE{g}"; level 2;'),
+            *(
+                ".",
+                "+",
+                ".",
+                f'gene_id "{ensembl(g)}.4_2"; transcript_id "T{g}"; gene_name "GENE{g}";',
+            ),
         )
         for g in letters
-        for feature in ("gene", "exon")
+        for feature in ("gene", "exon", "CDS")
     )
     return "##format: gtf\n" + tsv(*rows)
 
@@ -333,6 +338,12 @@ def contents():
                 for g in genes
                 for term, frequency in terms.items()
             ),
+        ),
+        "hpo-diseases": tsv(
+            ("#version: 1",),
+            ("database_id", "disease_name", "qualifier", "hpo_id", "reference", "evidence"),
+            ("OMIM:600011", "-", "NOT", "HP:0000006", "-", "PCS", "", ""),
+            ("OMIM:600011", "-", "", "HP:0000004", "-", "PCS", "", "3/3"),
         ),
         "orphadata": orphadata(
             (10, "D", causal, "Assessed"), (10, "I", "Candidate gene tested in", "Assessed")

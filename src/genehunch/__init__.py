@@ -10,7 +10,7 @@ if TYPE_CHECKING:
     from genehunch.api.catalogue import find_diseases, list_methods
     from genehunch.api.evaluating import evaluate
     from genehunch.api.loading import load
-    from genehunch.api.ranking import explain, rank, rank_sets
+    from genehunch.api.ranking import explain, rank, rank_cohort, rank_sets
     from genehunch.api.saving import save
     from genehunch.api.training import train
     from genehunch.evaluation.result import Evaluation
@@ -18,12 +18,14 @@ if TYPE_CHECKING:
     from genehunch.methods.base import Method, Needs, Query
     from genehunch.query.filters import VariantFilter
     from genehunch.ranking.batch import Batch
+    from genehunch.ranking.cohort import Cohort
     from genehunch.ranking.reasons import Explanation
     from genehunch.ranking.result import Ranking
 
 # Imported on first use, so that the command's help needs no numerical library.
 _HOMES = {
     "Batch": "ranking.batch",
+    "Cohort": "ranking.cohort",
     "Evaluation": "evaluation.result",
     "Explanation": "ranking.reasons",
     "Knowledge": "knowledge.base",
@@ -38,12 +40,14 @@ _HOMES = {
     "list_methods": "api.catalogue",
     "load": "api.loading",
     "rank": "api.ranking",
+    "rank_cohort": "api.ranking",
     "rank_sets": "api.ranking",
     "save": "api.saving",
     "train": "api.training",
 }
 __all__ = [
     "Batch",
+    "Cohort",
     "Evaluation",
     "Explanation",
     "InputError",
@@ -60,6 +64,7 @@ __all__ = [
     "list_methods",
     "load",
     "rank",
+    "rank_cohort",
     "rank_sets",
     "save",
     "train",

@@ -13,6 +13,10 @@ class InputError(ValueError):
     """A mistake that the user can mend. The message gives the cause and the remedy."""
 
 
+class SeveralFamiliesError(InputError):
+    """One ranking was asked for, but the input is a cohort."""
+
+
 def reworded(message: str, word: Callable[[str], str]) -> str:
     """The message with `word(name)`, and then any value, for each option that it names."""
     return re.sub(r"`([a-z_]+)=([^`]*)`", lambda m: f"{word(m[1])} {m[2]}".strip(), message)

@@ -1,11 +1,11 @@
-"""Writing that never leaves half a file."""
+"""Paths, and writing that never leaves half a file."""
 
 import os
 import platform
 import shutil
 import stat
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 
@@ -64,3 +64,22 @@ def replacing(destination: Path) -> Iterator[Path]:
             draft.replace(real)
         finally:
             draft.unlink(missing_ok=True)
+
+
+def is_file(given: object) -> bool:
+    """Whether an argument names a file. It may be typed names, or a table."""
+    return _is(given, Path.is_file)
+
+
+def is_folder(given: object) -> bool:
+    return _is(given, Path.is_dir)
+
+
+def _is(given: object, kind: Callable[[Path], bool]) -> bool:
+    try:
+        # Pasted text is a kind of `str`, and is never taken for a path.
+        return (isinstance(given, Path) or (type(given) is str and given != "")) and kind(
+            Path(given).expanduser()
+        )
+    except (OSError, ValueError, RuntimeError):
+        return False

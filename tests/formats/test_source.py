@@ -33,7 +33,7 @@ def test_an_archive_of_several_files_is_not_guessed(tmp_path):
 @pytest.mark.parametrize(
     ("content", "cause"),
     [
-        (gzip.compress(b"FANCA\n" * 100)[:-12], "cut short"),
+        (gzip.compress(b"FANCA\n" * 100, mtime=0)[:-12], "cut short"),
         (b"PK\x03\x04 and no more", "damaged"),
         (b"FANCA\0\1\2", "not text"),
         (b"\xd0\xcf\x11\xe0 and no more", "not a readable workbook"),
@@ -69,6 +69,7 @@ def test_limits_count_unpacked_bytes(tmp_path):
 
 def test_a_small_archive_cannot_use_up_the_streaming_limit(tmp_path, monkeypatch):
     monkeypatch.setattr(source, "LIST_LIMIT", source.MB)
+    monkeypatch.setattr(source, "RATIO_LIMIT", 80)
     # The file's whole size would allow all of this; its start does not.
     noise = random.Random(0).randbytes(source.MB)
     path = saved(tmp_path, "small.vcf.gz", gzip.compress(b"\n" * 60 * source.MB + noise))

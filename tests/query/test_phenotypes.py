@@ -11,10 +11,10 @@ from hypothesis import strategies as st
 import genehunch
 from genehunch.errors import InputError
 from genehunch.formats.source import Pasted
+from genehunch.knowledge import phenotypes as model
 from genehunch.knowledge import store
 from genehunch.knowledge.ontology import Ontology
-from genehunch.knowledge.phenotypes import NEAR, UNRELATED, Phenotypes
-from genehunch.query.phenotypes import phenotype_seeds, search_phenotypes
+from genehunch.query.phenotypes import phenotype_seeds, phenotypes_of, search_phenotypes
 
 PACKET = {
     "phenotypicFeatures": [
@@ -64,31 +64,52 @@ def test_match_agrees_with_a_plain_loop(terms):
     graph = nx.DiGraph(dict(enumerate(ontology.table["parents"].to_list())))
     above = {term: {term} | nx.descendants(graph, term) for term in graph}
     lists = profiles["terms"].to_list()
+    ring = [[(row + 1) % len(lists)] for row in range(len(lists))]
+    phenotypes = model.Phenotypes(ontology, profiles.with_columns(neighbours=pl.Series(ring)))
     having = {a: sum(any(a in above[t] for t in row) for row in lists) for a in graph}
-    median = np.median([len(row) for row in lists])
+    sizes, owners = [len(row) for row in lists], profiles["genes"].to_list()
+    often = [[f or 0.5 for f in row] for row in profiles["frequency"].to_list()]
 
-    def ratio(feature, term, frequency, size):
-        shared = above[feature] & above[term]
-        best = max(len(lists) / having[a] * (1 if a == feature else NEAR) for a in shared)
-        return best * ((frequency or 0.5) * median / size) ** 0.5
-
-    expected = [
-        sum(
-            np.log(
-                UNRELATED
-                + (1 - UNRELATED)
-                * max(ratio(q, *pair, len(row)) for pair in zip(row, often, strict=True))
-            )
-            for q in terms
+    def ratio(feature, rows):
+        best = max(
+            len(lists) / having[a] * (1 if a == feature else model.NEAR) * frequency**0.5
+            for row in rows
+            for term, frequency in zip(lists[row], often[row], strict=True)
+            for a in above[feature] & above[term]
         )
-        for row, often in profiles.select("terms", "frequency").rows()
-    ]
-    assert Phenotypes(ontology, profiles).match(sorted(terms)) == pytest.approx(expected, abs=1e-5)
+        return best * (np.median(sizes) / sum(sizes[row] for row in rows)) ** 0.5
+
+    def information(term):
+        return np.log(len(lists) / having[term]) ** 2
+
+    for feature in terms:
+        matches, coverages = [], []
+        for row, gene in phenotypes.pairs["disease", "index"].rows():
+            of_gene = [k for k, genes in enumerate(owners) if gene in genes]
+            mixture = model.OWN * ratio(feature, [row]) + model.OF_GENE * ratio(feature, of_gene)
+            mixture += model.OF_NEIGHBOURS * ratio(feature, ring[row])
+            matches.append(np.log(model.UNRELATED + mixture))
+            seen = [max(map(information, above[feature] & above[term])) for term in lists[row]]
+            whole = np.dot(often[row], [information(term) for term in lists[row]])
+            coverages.append(np.dot(often[row], seen) / (whole + model.UNDESCRIBED))
+        match, coverage, count = phenotypes.compare([feature])
+        assert np.r_[match, coverage, count] == pytest.approx([*matches, *coverages, 1], abs=1e-5)
+
+
+def test_features_that_are_akin_share_a_vote():
+    phenotypes = phenotypes_of(genehunch.load())
+
+    def count(*ids):
+        return phenotypes.compare(phenotypes.ontology.numbers(pl.Series(ids)))[2]
+
+    # Two kinds of cataract, and then one of them with a seizure.
+    assert 1 < count("HP:0100018", "HP:0010920") < 1.5
+    assert count("HP:0100018", "HP:0001250") == pytest.approx(2, abs=0.01)
 
 
 def test_a_specific_term_counts_for_more():
     severe, any_kind = (
-        phenotype_seeds(miniature.knowledge(), text).matches["match"]
+        phenotype_seeds(miniature.knowledge(), text).fit.genes["match"]
         for text in ("Anemia, severe", "Anemia")
     )
     assert severe[0] > any_kind.max()
@@ -140,4 +161,18 @@ def test_known_genes_come_first_by_match():
         phenotypes=features, candidates="OR4F5,FBN2,FBN1,MFAP2", method="rwr", data=store.EMBEDDED
     ).table
     assert ranking["gene"].to_list() == ["FBN1", "FBN2", "MFAP2", "OR4F5"]
-    assert ranking["known"].to_list() == [True, True, False, False]
+    assert ranking["known"].to_list() == [True, False, False, False]
+
+
+def test_the_best_diseases_are_named_and_few_genes_are_known():
+    marfan = genehunch.rank(phenotypes="Ectopia lentis; Arachnodactyly; Tall stature", method="rwr")
+    assert marfan.diseases["name", "genes"].row(0) == ("Marfan syndrome", ["FBN1"])
+    assert "Marfan syndrome" in " ".join(marfan.notes)
+    vague = genehunch.rank(phenotypes="Global developmental delay; Seizure")
+    assert 0 < vague.table["known"].sum() < 100
+    assert vague.trust is None
+
+
+def test_a_disease_without_features_of_its_own_has_those_of_its_group():
+    ranking = genehunch.rank(phenotypes="Exaggerated startle response; Hypertonia", method="rwr")
+    assert "GLRA1" in ranking.table["gene"].head(5)

@@ -12,10 +12,10 @@ from genehunch.formats.members import read_members
 from genehunch.formats.source import Pasted
 from genehunch.query.candidates import resolve_candidates
 from genehunch.query.features import read_features
-from genehunch.query.phenotypes import _phenotypes
+from genehunch.query.phenotypes import phenotypes_of
 
 HUMAN = genehunch.load()
-ONTOLOGY = _phenotypes(HUMAN).ontology
+ONTOLOGY = phenotypes_of(HUMAN).ontology
 
 
 def symbols(found):
@@ -130,7 +130,7 @@ def test_two_sheets_of_genes_stop_and_a_heading_settles_it(tmp_path):
     [
         (b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR", "picture"),
         (b"%PDF-1.7\n", "PDF"),
-        (gzip.compress(b"BAM\1\0\0\0\0"), "BAM"),
+        (gzip.compress(b"BAM\1\0\0\0\0", mtime=0), "BAM"),
     ],
 )
 def test_a_file_that_is_no_text_is_called_what_it_is(content, kind, tmp_path):

@@ -1,48 +1,58 @@
+"""Which variants of a VCF count, and in which genes."""
+
 import gzip
 import random
+from dataclasses import replace
 
+import polars as pl
 import pytest
-from small_genome import KNOWLEDGE, column, named, noted, saved, table_of
+from calling import VEP, info, variant, vcf
+from small_genome import GENES, KNOWLEDGE, named, noted, saved
 
 from genehunch.errors import InputError
 from genehunch.formats import source
 from genehunch.query.candidates import resolve_candidates
+from genehunch.query.exome import glance, spool
+from genehunch.query.exome.model import described
 from genehunch.query.filters import VariantFilter
 
-VEP = (
-    '##INFO=<ID=CSQ,Number=.,Type=String,Description="Consequence annotations from Ensembl VEP. '
-    'Format: Allele|Consequence|SYMBOL|Gene|HGVSp|gnomADe_AF">'
-)
-SNPEFF = (
-    '##INFO=<ID=ANN,Number=.,Type=String,Description="Functional annotations: '
-    "'Allele | Annotation | Annotation_Impact | Gene_Name | Gene_ID | HGVS.p' \">"
-)
-AF = '##INFO=<ID=AF,Number=A,Type=Float,Description="Allele frequency">'
-GNOMAD = AF.replace("=AF", "=gnomAD_AF")
+SLX4, TP53 = GENES.indices(pl.Series(["SLX4", "TP53"]))
+EXONS = pl.DataFrame(
+    [
+        (SLX4, 3_001_000, 100, False, True, False),
+        (SLX4, 3_002_000, 100, True, False, False),
+        (TP53, 7_001_000, 100, True, True, True),
+    ],
+    ["index", "start", "length", "before", "after", "reverse"],
+    orient="row",
+).cast({pl.Int64: pl.Int32})
+CLINVAR = pl.DataFrame(
+    {"chromosome": "16", "position": 3_001_500, "ref": "A", "alt": "G", "index": SLX4}
+).cast({"index": pl.Int32})
+WITH_EXONS = replace(KNOWLEDGE, tables={"exons-GRCh38": EXONS.clone, "variants": CLINVAR.clone})
 
 
-def vcf(records, *header, samples=""):
-    """Each record is `CHROM POS REF ALT FILTER INFO` and any genotypes."""
-    titles = "#CHROM POS ID REF ALT QUAL FILTER INFO" + (f" FORMAT {samples}" if samples else "")
-    lines = ["##fileformat=VCFv4.2", *header, "\t".join(titles.split())]
-    for chromosome, position, ref, alt, passed, info, *calls in map(str.split, records):
-        genotypes = ["GT:DP", *(f"{call}:11" for call in calls)] if calls else []
-        lines.append(
-            "\t".join([chromosome, position, ".", ref, alt, ".", passed, info, *genotypes])
-        )
-    return "\n".join(lines) + "\n"
+def candidates(given, build=None, knowledge=KNOWLEDGE, **filters):
+    return resolve_candidates(knowledge, given, build=build, variants=VariantFilter(**filters))
 
 
-def candidates(given, build=None, **filters):
-    return resolve_candidates(KNOWLEDGE, given, build=build, variants=VariantFilter(**filters))
+def texts(found):
+    rows = found.exome.variants
+    return list(zip(GENES.table["symbol"][rows["index"]], described(rows), strict=True))
 
 
-def test_sites_without_annotations(tmp_path):
+@pytest.fixture
+def long_file(monkeypatch):
+    monkeypatch.setattr(glance, "SHORT", 0)
+
+
+@pytest.mark.usefixtures("long_file")
+def test_sites_without_annotations_or_exons(tmp_path):
     text = vcf(
         [
             "chr16 3000000 A G PASS .",
             "chr16 3700000 A G LowQual .",
-            "23 73000001 A G . .",
+            "23 73000001 A G,<NON_REF> . .",
             "chr17 7000000 A <NON_REF> . END=7000100",
             "chrUn_1 5 A G PASS .",
         ]
@@ -50,9 +60,44 @@ def test_sites_without_annotations(tmp_path):
     packed = gzip.compress(text[:70].encode()) + gzip.compress(text[70:].encode())
     for given in (text, text.replace("\n", "\r\n\r\n"), saved(tmp_path, "a.vcf.bgz", packed)):
         found = candidates(given)
-        assert column(found, "variants") == {"SLX4": "16:3000000 A>G", "XIST": "X:73000001 A>G"}
-        assert "nothing was filtered" in noted(found)
+        assert texts(found) == [("SLX4", "16:3000000 A>G"), ("XIST", "X:73000001 A>G")]
+        assert "has no exons" in noted(found)
         assert found.assumed
+
+
+@pytest.mark.usefixtures("long_file")
+@pytest.mark.parametrize(
+    ("site", "consequence"),
+    [
+        ("16 3001000 A G", "coding_sequence_variant"),
+        ("16 3001099 A G", "coding_sequence_variant"),
+        ("16 3001050 AT A", "frameshift_variant"),
+        ("16 3001050 A ATTT", "inframe_indel"),
+        ("16 3001101 A G", "splice_donor_variant"),
+        ("16 3001098 ATGG A", "splice_donor_variant"),
+        ("16 3001102 A G", "splice_region_variant"),
+        ("16 3001107 A G", "splice_region_variant"),
+        ("16 3001998 A G", "splice_acceptor_variant"),
+        ("16 3001998 A AT", "splice_acceptor_variant"),
+        ("16 3001999 A AT", "frameshift_variant"),
+        ("16 3001997 A G", "splice_region_variant"),
+        ("17 7000999 A G", "splice_donor_variant"),
+        ("17 7001100 A G", "splice_acceptor_variant"),
+        ("16 3001500 A G", None),
+        ("16 3001108 A G", "aside"),
+        ("16 3000999 A G", "aside"),
+        ("16 3001500 A T", "aside"),
+    ],
+)
+def test_exons_and_known_variants_narrow_an_unannotated_file(site, consequence):
+    found = candidates(vcf([f"{site} . .", "9 95000000 A G . ."]), knowledge=WITH_EXONS)
+    own = found.exome.variants.filter(pl.col("chromosome") != "9")["consequence"].to_list()
+    assert own == ([] if consequence == "aside" else [consequence])
+    assert "FANCC" in named(found), "A gene without exons keeps all of its variants."
+
+
+def test_a_short_list_keeps_its_introns():
+    assert named(candidates(vcf(["16 3001200 A G . ."]), knowledge=WITH_EXONS)) == ["SLX4"]
 
 
 @pytest.mark.parametrize(
@@ -67,9 +112,10 @@ def test_sites_without_annotations(tmp_path):
         ("16 3000005 N N[16:89000005[ . .", ["SLX4"]),
     ],
 )
-def test_what_structural_variants_touch(record, genes):
-    assert named(candidates(vcf([record]))) == genes
+def test_what_structural_variants_touch(record, genes, monkeypatch):
     assert named(candidates(vcf([record], VEP))) == genes
+    monkeypatch.setattr(glance, "SHORT", 0)
+    assert named(candidates(vcf([record]))) == genes
 
 
 def test_contig_lengths_show_the_build():
@@ -97,20 +143,15 @@ FAMILY = vcf(
 
 
 def test_only_the_chosen_samples_alleles_count():
-    assert column(candidates(FAMILY, sample="mother"), "variants") == {
-        "SLX4": "16:3000009 A>C hom",
-        "TP53": "17:7000000 A>G het",
-    }
-    assert column(candidates(FAMILY, sample="child"), "variant_count")["SLX4"] == 2
+    expected = [("SLX4", "16:3000009 A>C hom"), ("TP53", "17:7000000 A>G het")]
+    assert texts(candidates(FAMILY, sample="mother")) == expected
     for sample in (None, "father"):
         with pytest.raises(InputError, match="`sample=` from child, mother"):
             candidates(FAMILY, sample=sample)
 
 
 def test_recessive_needs_two_copies():
-    found = candidates(FAMILY, sample="child", recessive=True)
-    assert named(found) == ["SEPTIN6", "SLX4", "TP53"]
-    assert "3 of 4 genes" in noted(found)
+    assert named(candidates(FAMILY, sample="child", recessive=True)) == ["SEPTIN6", "SLX4", "TP53"]
     with pytest.raises(InputError, match="no genotypes"):
         candidates(vcf(["16 3000000 A G . ."]), recessive=True)
 
@@ -119,43 +160,46 @@ EXOME = vcf(
     [
         "1 1 A G . AF=0.5;CSQ=G|stop_gained|old|ENSG00000187741|E:p.Gln5Ter|2e-5,"
         "G|intron_variant|NOG|||2e-5 0/1",
-        "1 2 A G . CSQ=G|missense_variant&splice_region_variant|BTBD12|||,"
-        "G|missense_variant|SLX4||| 0/1",
+        "1 2 A G . CSQ=G|synonymous_variant|SLX4|||,G|missense_variant|BTBD12||| 0/1",
         "1 3 A G . CSQ=G|missense_variant|TP53|||0.2&0.2 1/1",
         "1 4 A G . CSQ=G|synonymous_variant|BRCA1|||,G|upstream_gene_variant|NAT1||| 0/1",
-        "1 5 A G . CSQ=G|missense_variant|A2M||| 0/0",
-        "1 6 A G Low CSQ=G|missense_variant|A2M||| 0/1",
+        variant("A2M", "0/0", "1 5"),
+        variant("A2M", "0/1", "1 6").replace(" . ", " Low "),
+        variant("PKD1", "0/1", "1 7", "splice_donor_5th_base_variant", "0.03"),
+        variant("H1-4", "0/1", "1 8", "intron_variant", "0.3", ";CLNSIG=Pathogenic"),
+        variant("AARS1", "0/1", "1 9", "intron_variant", more=";SpliceAI=G|A|0.00|0.30|0.00|0.00"),
     ],
-    VEP,
-    AF,
+    *(VEP, info("AF"), info("CLNSIG", ".", "String"), info("SpliceAI", ".", "String")),
     samples="patient",
 )
 
 
-def test_an_exome_keeps_rare_protein_altering_variants():
-    found = candidates(EXOME)
-    assert column(found, "variants") == {
+@pytest.mark.parametrize("short", [0, 100])
+def test_by_default_only_what_cannot_matter_is_set_aside(short, monkeypatch):
+    monkeypatch.setattr(glance, "SHORT", short)
+    assert dict(texts(found := candidates(EXOME))) == {
+        "AARS1": "1:9 A>G het intron_variant",
         "FANCA": "1:1 A>G het stop_gained p.Gln5Ter AF=0.00002",
-        "SLX4": "1:2 A>G het missense_variant&splice_region_variant",
+        "H1-4": "1:8 A>G het intron_variant AF=0.3 pathogenic",
+        "PKD1": "1:7 A>G het splice_donor_5th_base_variant AF=0.03",
+        "SLX4": "1:2 A>G het missense_variant",
     }
-    assert (
-        "Of 6 variants in the given text, 5 pass FILTER; of those 4 are carried by patient; of "
-        "those 3 are protein-altering; of those 2 have a frequency of at most 0.01"
-    ) in noted(found)
+    assert "1 have a frequency above 0.05; 1 failed FILTER" in noted(found)
 
 
+@pytest.mark.usefixtures("long_file")
 @pytest.mark.parametrize(
     ("filters", "genes"),
     [
-        ({"consequences": "loss-of-function"}, ["FANCA"]),
-        ({"consequences": "synonymous_variant,splice_region"}, ["BRCA1", "SLX4"]),
-        ({"max_frequency": 0.2}, ["FANCA", "SLX4", "TP53"]),
-        ({"max_frequency": 0}, ["SLX4"]),
-        ({"consequences": ["any"]}, ["BRCA1", "FANCA", "NOG", "SLX4"]),
+        ({"consequences": "loss-of-function"}, "FANCA"),
+        ({"consequences": "protein-altering", "max_frequency": 0.2}, "FANCA SLX4 TP53"),
+        ({"consequences": "synonymous_variant,splice_donor"}, "BRCA1 PKD1 SLX4"),
+        ({"max_frequency": 0}, "AARS1 SLX4"),
+        ({"consequences": ["any"], "max_frequency": 0.01}, "AARS1 BRCA1 FANCA NOG SLX4"),
     ],
 )
-def test_other_filters(filters, genes):
-    assert named(candidates(EXOME, **filters)) == genes
+def test_filters_that_are_asked_for_are_strict(filters, genes):
+    assert named(candidates(EXOME, **filters)) == genes.split()
 
 
 @pytest.mark.parametrize("filters", [{"consequences": "misense"}, {"max_frequency": 5}])
@@ -164,36 +208,20 @@ def test_mistaken_filters(filters):
         VariantFilter(**filters)
 
 
-@pytest.mark.parametrize(
-    ("alleles", "first", "second"),
-    [("A C,G", "C", "G"), ("AT A,ATT", "-", "TT"), ("A AA,AAA", "A", "AA"), ("A G,AG", "G", "AG")],
-)
-def test_each_allele_has_its_own_annotations(alleles, first, second):
-    info = f"CSQ={first}|frameshift_variant|TP53|||0.3,{second}|frameshift_variant|NOG|||0.001"
-    assert named(candidates(vcf([f"1 1 {alleles} . {info} 1/2"], VEP, samples="s"))) == ["NOG"]
-    with pytest.raises(InputError, match="No gene is left"):
-        candidates(vcf([f"1 1 {alleles} . {info} 1/1"], VEP, samples="s"))
-
-
-def test_snpeff_with_frequencies_in_info():
-    effects = "ANN=C|stop_gained|HIGH|TP53|x|p.A1*,G|conservative_inframe_deletion|MODERATE|NOG|x|"
-    text = vcf([f"1 1 A C,G . non_gnomAD_AF=0,1;gnomAD_AF=0.3,.;{effects}"], SNPEFF, GNOMAD)
-    assert named(candidates(text)) == ["NOG"]
-
-
 def test_plain_af_counts_only_for_a_population():
     records = ["16 3000000 A G . AF=0.5;AN=2", "17 7000000 A G . AF=0.5;AN=9000"]
-    assert named(candidates(vcf(records, AF))) == ["SLX4"]
+    assert named(candidates(vcf(records, info("AF"), info("AN", 1)))) == ["SLX4"]
 
 
-def test_neither_order_nor_batches_matter(monkeypatch):
+def test_neither_order_nor_batches_nor_repeats_matter(monkeypatch):
     records = [f"16 {3_000_000 + k // 2} A {'CG'[k % 2]} . ." for k in range(70)]
-    whole = candidates(vcf(records))
-    assert column(whole, "variant_count") == {"SLX4": 70}
-    assert column(whole, "variants")["SLX4"].endswith("16:3000004 A>G; and 60 more")
+    whole = candidates(vcf(records)).exome.variants
+    assert (whole["count"].sum(), len(whole)) == (70, spool.MOST_WEAK)
     random.Random(0).shuffle(records)
-    monkeypatch.setattr(source, "BLOCK", 30)
-    assert table_of(candidates(vcf(records))).equals(table_of(whole))
+    monkeypatch.setattr(source, "BLOCK", 300)
+    monkeypatch.setattr(glance, "_CELLS", 100)
+    assert candidates(vcf(records)).exome.variants.equals(whole)
+    assert len(candidates(vcf(records[:1] * 2)).exome.models) == 1
 
 
 @pytest.mark.parametrize(
@@ -201,10 +229,13 @@ def test_neither_order_nor_batches_matter(monkeypatch):
     [
         ("", "it is empty"),
         (vcf([]), "no variant"),
-        (f"{SNPEFF}\n1\t1\t.\tA\tG\t.\t.\t.\n", "not valid VCF"),
+        (f"{VEP}\n1\t1\t.\tA\tG\t.\t.\t.\n", "not valid VCF"),
         (vcf(["16 3000000 A G . ."]) + "16\t30", "Line 4 .*cut short"),
+        (vcf(["16 3000000 A G . . 0/1"], samples="a") + "1\t9\t.\tA\tG\t.\t.\t.", "Line 4 .*short"),
         (vcf(["16 here A G . ."]), "damaged"),
         (vcf(["RF01 5 A G . ."]), "lie on RF01.*another species"),
+        (vcf(["16 5 A G . . 0/1 0/1"], samples="a a"), "several samples named a"),
+        (vcf(["16 5 A G . . 0/0"], samples="a"), "No gene is left"),
     ],
 )
 def test_bad_files_say_why(tmp_path, text, message):

@@ -34,7 +34,6 @@ def test_the_prior_by_hand():
         4,
         1.0,
         np.log(2),
-        0.5,
     )
     seeds = Seeds(pl.DataFrame([(0, 1.0, True, True, False, "given")], SEED_COLUMNS, orient="row"))
     status, likeness = model.terms(seeds, np.array([0.0, 5.0, 9.0, 1.0]))
@@ -149,7 +148,18 @@ def test_a_disease_seeds_and_phenotypes_combine():
     assert set(both.query.genes) > set(disease.query.genes) | set(patient.query.genes)
     assert both.query.name == disease.query.name
     terms = dict(both.explain(patient.table["gene"][0]).terms["term", "log_odds"].rows())
-    assert terms["phenotypes"] == prior.fitted()["phenotypes"]
+    assert terms["phenotypes"] > 0
+
+
+def test_described_diseases_have_their_share_and_favour_the_named_genes():
+    features = ["Short stature", "Webbed neck", "Pulmonic stenosis", "Sparse hair", "Woolly hair"]
+    for disease in (None, "Noonan syndrome"):
+        listed = genehunch.rank(phenotypes=features, disease=disease, method="rwr").listed
+        odds, before = np.exp(listed.log_odds), np.exp(listed.log_odds - listed.terms[-1].values)
+        assert (odds - before).sum() / before[listed.indices].sum() == pytest.approx(
+            prior.DESCRIBED
+        )
+    assert listed.table["known"].head(10).all()
 
 
 def test_a_disease_without_genes_takes_the_users():

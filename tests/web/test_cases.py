@@ -78,7 +78,8 @@ def rank(request, client, tmp_path):
     def run(**options):
         known = {} if "phenotypes" in options else {"seeds": "FANCA"}
         interface = {"command": command, "python": python, "page": page}[request.param]
-        return interface({"method": "rwr"} | known | options)
+        asked = {"method": "rwr"} | known | options
+        return interface({name: value for name, value in asked.items() if value is not None})
 
     return run
 
@@ -192,3 +193,57 @@ def test_refusals(rank, field, name, cause):
     result = rank(**{field: CASES / name})
     assert result.table is None
     assert cause in result.said
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "first", "shown"),
+    [
+        ("cftr.vcf", {"disease": "cystic fibrosis"}, "CFTR", "homozygous"),
+        ("melas.vcf", {"disease": "MELAS syndrome"}, "MT-TL1", "mitochondrial"),
+        ("x-female.vcf", {"disease": "Fabry disease"}, "GLA", "X-linked"),
+        ("trio.vcf", {"disease": "ReNU syndrome"}, "RNU4-2", "de novo"),
+        ("trio.vcf", {"disease": "cystic fibrosis"}, "CFTR", "homozygous"),
+        (
+            "deletion-17q21.vcf",
+            {"disease": "intellectual disability", "sample": "proband"},
+            "KANSL1",
+            "heterozygous",
+        ),
+    ],
+)
+def test_the_cause_comes_first(rank, name, options, first, shown):
+    family = {"pedigree": CASES / "trio.ped"} if name == "trio.vcf" else {}
+    result = rank(candidates=CASES / name, method="hunch", seeds=None, **options, **family)
+    assert result.table["gene"][0] == first
+    assert result.table["inheritance"][0].startswith(shown)
+    assert not family or "compound" not in result.column("inheritance")["TTN"]
+
+
+@pytest.mark.parametrize(
+    ("name", "options", "genes"),
+    [
+        ("real-bcsq.vcf", {}, "BRCA2"),
+        ("bcsq-splice-donor.vcf", {"consequences": "loss-of-function"}, "BRCA2 SLX4"),
+        ("vep-minimal.vcf", {}, "SLX4 TTN"),
+        ("split-indel.vcf", {}, "SLX4 TTN"),
+        ("sites-only.vcf", {}, "SLX4 TP53"),
+        ("pick.vcf", {"consequences": "any"}, "GJB4 SMIM12 TTN"),
+        ("common-deletion.vcf", {}, "TTN"),
+        ("annovar.vcf", {"consequences": "loss-of-function"}, "SLX4"),
+        ("copy-number.vcf", {}, "SLX4 DNASE1 CREBBP TSC2"),
+    ],
+)
+def test_variants(rank, name, options, genes):
+    assert rank(candidates=CASES / name, **options).genes == set(genes.split())
+
+
+def test_variants_that_are_set_aside_are_named(rank):
+    said = rank(candidates=CASES / "joined-frequency.vcf").said
+    assert "SLX4 (too common), TSC2 (too common, genotype failed FT)" in said
+    said = rank(candidates=CASES / "x-female.vcf", seeds="GLA", recessive="true").said
+    assert "GLA (not recessive)" in said
+
+
+def test_a_haploid_call_of_one_copy_is_a_heterozygous_deletion(rank):
+    assert rank(candidates=CASES / "haploid-cnv.vcf").table["variants"][0].endswith("<DEL> het")
+    assert "No gene is left" in rank(candidates=CASES / "haploid-cnv.vcf", recessive="true").said

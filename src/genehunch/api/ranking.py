@@ -3,10 +3,10 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from genehunch.api.loading import opened
-from genehunch.api.parts import BATCH, EXPLAINED, SINGLE, STUDIES
+from genehunch.api.parts import BATCH, COHORT, EXPLAINED, SINGLE, STUDIES
 from genehunch.api.saving import check_destination, save
 from genehunch.options import filled, taking
 from genehunch.parallel import Workers
@@ -16,6 +16,9 @@ from genehunch.ranking.batch import Batch
 from genehunch.ranking.ranker import Ranker
 from genehunch.ranking.reasons import Explanation
 from genehunch.ranking.result import Ranking
+
+if TYPE_CHECKING:
+    from genehunch.ranking.cohort import Cohort
 
 
 @taking(*SINGLE)
@@ -39,11 +42,29 @@ def rank_sets(sets: Any, **options: Any) -> Batch:
     Nothing is scored until the result is read or saved.
     """
     paths = _destinations(Batch, options | {"sets": sets})
-    workers, ranker = filled(Workers, options | {"threads": True}), _ranker(options)
+    workers, ranker = (
+        filled(Workers, options | {"threads": True}),
+        _ranker(options).with_candidates(),
+    )
     queries, notes = resolve_sets(ranker.knowledge.genes, sets)
     batch = ranker.many(queries, workers, notes)
     save(batch, *paths)
     return batch
+
+
+@taking(*COHORT)
+def rank_cohort(candidates: Any, pedigree: Any, **options: Any) -> Cohort:
+    """Rank for each family of a joint VCF. `phenotypes` may be a folder with each patient's file.
+
+    Nothing is scored until the result is read or saved.
+    """
+    from genehunch.ranking.cohort import Cohort
+
+    options |= {"candidates": candidates, "pedigree": pedigree}
+    paths, request = _destinations(Batch, options), Request.of(options, STUDIES)
+    cohort = Cohort.of(request, opened(request.data), filled(Workers, options | {"threads": True}))
+    save(cohort, *paths)
+    return cohort
 
 
 @taking(*EXPLAINED)
@@ -57,7 +78,7 @@ def _ranker(options: dict[str, Any]) -> Ranker:
     return Ranker.of(request, opened(request.data))
 
 
-def _destinations(kind: type[Ranking | Batch], options: dict[str, Any]) -> list[Path]:
+def _destinations(kind: type, options: dict[str, Any]) -> list[Path]:
     paths = filled(Output, options).paths
     for path in paths:
         check_destination(path, kind, [given for key, given in options.items() if key != "out"])

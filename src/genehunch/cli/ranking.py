@@ -6,10 +6,11 @@ from typing import TYPE_CHECKING, Annotated, Any
 from cyclopts import Parameter
 
 import genehunch
-from genehunch.api.parts import BATCH, EXPLAINED, SINGLE
+from genehunch.api.parts import BATCH, COHORT, EXPLAINED, SINGLE
 from genehunch.cli import console
 from genehunch.cli.options import group, with_flags
-from genehunch.errors import InputError, listing
+from genehunch.errors import InputError, SeveralFamiliesError, listing
+from genehunch.files import is_folder
 from genehunch.options import options_in
 from genehunch.query.request import Output
 
@@ -18,7 +19,7 @@ if TYPE_CHECKING:
 
     from genehunch.ranking.result import Ranking
 
-_ON_SCREEN = ("query", "rank", "gene", "probability", "status", "locus", "locus_rank")
+_ON_SCREEN = ("query", "family", "rank", "gene", "probability", "status", "locus", "locus_rank")
 _FLAGS = with_flags(*SINGLE, *BATCH)
 
 
@@ -33,13 +34,19 @@ def rank(*, top: Annotated[int, Parameter(group=group(Output.heading))] = 20, **
     """
     if top < 0:
         raise InputError(f"--top must not be negative, and {top} is.")
-    single, batch = ({option.name for option in options_in(*parts)} for parts in (SINGLE, BATCH))
     if "sets" in given:
-        if strange := [f"`{name}=`" for name in given if name not in batch]:
-            raise InputError(f"--sets goes without {listing(strange)}.")
-        _show_batch(genehunch.rank_sets(**given), given.get("out", ()), top)
+        batch = genehunch.rank_sets(**_only(given, BATCH, "--sets"))
+        extras = [name for term in batch.listing.studies for name in term.columns]
+        _show_many(batch, f"{len(batch.queries):,} rankings", extras, given.get("out", ()), top)
         return
-    ranking = genehunch.rank(**{name: given[name] for name in given if name in single})
+    single = {option.name for option in options_in(*SINGLE)}
+    try:
+        if is_folder(given.get("phenotypes")):
+            raise SeveralFamiliesError
+        ranking = genehunch.rank(**{name: given[name] for name in given if name in single})
+    except SeveralFamiliesError:
+        _rank_cohort({"candidates": None, "pedigree": None} | _only(given, COHORT, "A cohort"), top)
+        return
     _introduce(ranking)
     extras = [name for term in ranking.listed.terms for name in term.columns]
     _show(ranking.table.head(top), extras)
@@ -97,17 +104,45 @@ def _introduce(ranking: "Ranking") -> None:
         console.note(text)
 
 
-def _show_batch(batch: "genehunch.Batch", out: Sequence[object], top: int) -> None:
+def _only(given: dict[str, Any], parts: Sequence[Any], what: str) -> dict[str, Any]:
+    taken = {option.name for option in options_in(*parts)}
+    if strange := [f"`{name}=`" for name in given if name not in taken]:
+        raise InputError(f"{what} goes without {listing(strange)}.")
+    return given
+
+
+def _rank_cohort(given: dict[str, Any], top: int) -> None:
+    cohort = genehunch.rank_cohort(**given)
+    what = f"the rankings of {len(cohort.families):,} families"
+    _show_many(cohort, what, ["inheritance", "variants"], given.get("out", ()), top)
+    genes = (
+        f"{gene} ({listing(names, 5)})"
+        for gene, names in cohort.recurrent["gene", "families"].rows()
+    )
+    console.note(
+        f"New genes that recur in families with like phenotypes: {listing(genes) or 'none'}."
+    )
+
+
+def _show_many(
+    result: "genehunch.Batch | genehunch.Cohort",
+    what: str,
+    extras: Sequence[str],
+    out: Sequence[object],
+    top: int,
+) -> None:
     import polars as pl
 
-    for text in (*(f"Note: {note}" for note in batch.notes), batch.calibration.sentence):
+    for text in (*(f"Note: {note}" for note in result.notes), result.calibration.sentence):
         console.note(text)
     if out:
-        console.note(f"Wrote {len(batch.queries):,} rankings to {listing(out)}.")
+        console.note(f"Wrote {what} to {listing(out)}.")
         return
-    first = pl.int_range(pl.len()).over("query") < top
-    extras = [name for term in batch.listing.studies for name in term.columns]
-    _show(pl.concat(table.filter(first) for table in batch.tables()), extras)
+    first = (
+        pl.int_range(pl.len()).over(pl.selectors.by_name("query", "family", require_all=False))
+        < top
+    )
+    _show(pl.concat(table.filter(first) for table in result.tables()), extras)
 
 
 def _show(table: "pl.DataFrame", extras: Sequence[str]) -> None:
@@ -116,6 +151,7 @@ def _show(table: "pl.DataFrame", extras: Sequence[str]) -> None:
         import polars as pl
 
         shown = pl.selectors.by_name(*_ON_SCREEN, *extras, "p_value", require_all=False)
+        shown -= pl.selectors.by_name("variant_count", require_all=False)
         words = pl.selectors.by_name("reasons", "seed", "note", require_all=False)
         table = table.select(shown, why=pl.coalesce(words))
         table = table.select(column.name for column in table if column.count())

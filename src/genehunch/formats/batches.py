@@ -4,13 +4,15 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from typing import Any
+from typing import Any, TypeVar
 
 import polars as pl
 
 from genehunch.errors import InputError
 from genehunch.formats.delimited import scan
 from genehunch.formats.source import STREAM_LIMIT, Source, blocks, name_of
+
+T = TypeVar("T")
 
 
 def read_batches(
@@ -35,12 +37,26 @@ def read_batches(
     polars.DataFrame
         Those columns and `line`, a row for each line, blank ones included.
     """
+    pieces = blocks(source, limit)
+    for _, frame in parsed_blocks(pieces, columns, name_of(source), separator=separator, skip=skip):
+        yield frame
+
+
+def parsed_blocks(
+    pieces: Iterator[bytes],
+    columns: dict[int, tuple[str, Any]],
+    origin: str,
+    *,
+    separator: str = "\t",
+    skip: int = 0,
+) -> Iterator[tuple[bytes, pl.DataFrame]]:
+    """Each piece of whole lines, with the rows that `read_batches` gives for it."""
     schema = dict(columns.get(k, (f"_{k}", pl.String)) for k in range(max(columns) + 1))
     options = {"truncate_ragged_lines": True, "extra_columns": "ignore", "encoding": "utf8-lossy"}
 
-    def parse() -> Iterator[pl.DataFrame]:
+    def parse() -> Iterator[tuple[bytes, pl.DataFrame]]:
         line = 1
-        for block in blocks(source, limit):
+        for block in ahead(pieces):
             if line <= skip:
                 *passed, block = block.split(b"\n", skip + 1 - line)
                 line += len(passed)
@@ -52,19 +68,22 @@ def read_batches(
             except pl.exceptions.PolarsError as error:
                 cause = str(error).partition("\n")[0]
                 raise InputError(
-                    f"{name_of(source)} is damaged at or after line {line:,}: {cause}. "
+                    f"{origin} is damaged at or after line {line:,}: {cause}. "
                     "Download or export it again."
                 ) from error
-            yield frame.with_row_index("line", line)
+            yield block, frame.with_row_index("line", line)
             line += frame.height
 
-    # The next batch is unpacked and parsed while the caller works on this one.
-    batches = parse()
+    return ahead(parse())
+
+
+def ahead(items: Iterator[T]) -> Iterator[T]:
+    """Make the next item while the caller works on this one."""
     with ThreadPoolExecutor(1) as pool:
-        coming = pool.submit(next, batches, None)
-        while (batch := coming.result()) is not None:
-            coming = pool.submit(next, batches, None)
-            yield batch
+        coming = pool.submit(next, items, None)
+        while (item := coming.result()) is not None:
+            coming = pool.submit(next, items, None)
+            yield item
 
 
 def texts(**positions: int) -> dict[int, tuple[str, Any]]:

@@ -9,13 +9,13 @@ from genehunch.errors import InputError
 from genehunch.formats.interactions import is_mitab
 from genehunch.formats.source import Source, name_of, read_head
 from genehunch.formats.string_db import is_string
-from genehunch.formats.vcf import is_vcf
+from genehunch.formats.vcf.header import is_vcf
 
 _KINDS = (
     (
         "a Phenopacket",
         r"(?s)\s*(\{|---|\w+:\s).*?\b(phenotypic_?[Ff]eatures|hpoIds)\W?\s*:",
-        ("phenotypes",),
+        ("phenotypes", "pedigree"),
     ),
     ("a list of phenotypes", r"(.*\n)?\W*HP:\d{7}[^\t\n,]*(\n|,\W*HP:|$)", ("phenotypes",)),
     ("an ontology", r"format-version: ?1\.", ("ontology",)),
@@ -26,6 +26,8 @@ _KINDS = (
 """What each is called, how it starts, and the fields that take it."""
 _BY_NAME = {
     "gmt": ("a file of gene sets", ("sets", "annotations")),
+    "ped": ("a pedigree", ("pedigree",)),
+    "fam": ("a pedigree", ("pedigree",)),
     "sif": ("a network", ("network",)),
     "bed": ("a file of regions", ("candidates", "seeds")),
 }
@@ -40,13 +42,13 @@ def check_field(given: Any, field: str) -> None:
 
 
 def _kind(source: Source) -> tuple[str, tuple[str, ...]] | None:
-    head = read_head(source)
     if is_vcf(source):
         return "a VCF", ("candidates", "seeds")
+    head = read_head(source)
     if is_string(head) or is_mitab(head):
         return "a network", ("network",)
     for kind, start, fields in _KINDS:
         if re.match(start, head):
             return kind, fields
-    suffix = re.search(r"\.(gmt|sif|bed)(\.b?gz|\.zip)?$", name_of(source).lower())
+    suffix = re.search(r"\.(gmt|sif|bed|ped|fam)(\.b?gz|\.zip)?$", name_of(source).lower())
     return _BY_NAME[suffix[1]] if suffix else None

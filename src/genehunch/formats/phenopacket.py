@@ -21,12 +21,13 @@ def read_phenopacket(given: str | Any, origin: str) -> tuple[list[str], list[str
 
     Of a family, the proband's are read.
     """
-    packet = _parsed(given, origin) if isinstance(given, str) else given
+    packet = parsed(given, origin) if isinstance(given, str) else given
     try:
         if isinstance(packet, list) or "members" in packet:
-            raise InputError(f"{origin} is a cohort. Give one patient's Phenopacket.")
-        for key in _WRAPPERS:
-            packet = inner if isinstance(inner := packet.get(key), Mapping) else packet
+            raise InputError(
+                f"{origin} is a cohort. Give one patient's Phenopacket, or a folder of them."
+            )
+        packet = unwrapped(packet)
         observed, excluded = (list(packet.get(key) or ()) for key in ("hpoIds", "negatedHpoIds"))
         for feature in packet.get("phenotypicFeatures") or packet.get("phenotypic_features") or ():
             absent = feature.get("excluded", feature.get("negated", False))
@@ -43,7 +44,15 @@ def read_phenopacket(given: str | Any, origin: str) -> tuple[list[str], list[str
     return observed, excluded
 
 
-def _parsed(text: str, origin: str) -> Any:
+def unwrapped(packet: Any) -> Any:
+    """The patient's own packet, out of a family's or an analysis."""
+    for key in _WRAPPERS:
+        packet = inner if isinstance(inner := packet.get(key), Mapping) else packet
+    return packet
+
+
+def parsed(text: str, origin: str) -> Any:
+    """What a text in JSON or YAML holds."""
     import yaml
 
     is_json = text.lstrip().startswith(("{", "["))

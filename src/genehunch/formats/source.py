@@ -2,15 +2,18 @@
 
 from __future__ import annotations
 
-import gzip
 import io
 import re
 import zlib
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from functools import partial
+from itertools import islice
 from pathlib import Path
-from typing import IO, Any
+from typing import IO, Any, cast
 from zipfile import BadZipFile, ZipFile, ZipInfo
+
+from isal import igzip, igzip_lib
 
 from genehunch.errors import InputError, listing
 
@@ -27,6 +30,7 @@ LINE_LIMIT = 50 * MB
 BLOCK = 16 * MB
 _BGZF_END = bytes.fromhex("1f8b08040000000000ff0600424302001b0003000000000000000000")
 """The empty block that ends every bgzip file. Without it, a cut between blocks would not show."""
+_DAMAGE: tuple[Any, ...] = (EOFError, BadZipFile, igzip.BadGzipFile, zlib.error, igzip_lib.error)
 _NOT_TEXT = {
     rb"\x89PNG|\xff\xd8\xff|GIF8[79]a|II\*\0|MM\0\*|RIFF....WEBP|....ftyphei": "a picture",
     rb"%PDF-": "a PDF",
@@ -83,7 +87,7 @@ def opened(source: Source, limit: int = STREAM_LIMIT) -> Iterator[IO[bytes]]:
             stream.seek(0)
             limit = _limit_for(size, limit)
             if magic.startswith(b"\x1f\x8b"):
-                stream = stack.enter_context(gzip.open(stream))
+                stream = stack.enter_context(igzip.open(stream))
             elif magic.startswith(b"PK\x03\x04"):
                 archive = stack.enter_context(ZipFile(stream))
                 for part in _NOT_DATA.keys() & archive.namelist():
@@ -96,10 +100,10 @@ def opened(source: Source, limit: int = STREAM_LIMIT) -> Iterator[IO[bytes]]:
                     member = _member(archive, name)
                     size, stream = member.file_size, stack.enter_context(archive.open(member))
             _check_size(name, size, limit)
-            yield io.BufferedReader(_Limited(stream, file, name=name, limit=limit))
+            yield cast(IO[bytes], _Limited(stream, file, name=name, limit=limit))
     except FileNotFoundError:
         raise InputError(f"There is no file {source}. Check its name and folder.") from None
-    except (EOFError, BadZipFile, gzip.BadGzipFile, zlib.error) as error:
+    except _DAMAGE as error:
         raise InputError(
             f"{name} is damaged or cut short ({error}). Download or copy it again."
         ) from error
@@ -139,11 +143,14 @@ def is_workbook(source: Source) -> bool:
         return stream.read(4) in (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
 
 
-def blocks(source: Source, limit: int = STREAM_LIMIT) -> Iterator[bytes]:
-    """The unpacked bytes in pieces that each end with a whole line."""
+def blocks(source: Source, limit: int = STREAM_LIMIT, size: int = 0) -> Iterator[bytes]:
+    """The unpacked bytes in pieces that each end with a whole line, of `size` or `BLOCK`."""
+    step = min(size or BLOCK, MB)
+    count = (size or BLOCK) // step
     with opened(source, limit) as stream:
-        while block := stream.read(BLOCK):
-            if b"\0" in block[:100]:
+        # Short reads reuse their memory, so that only the block itself is new.
+        while parts := list(islice(iter(partial(stream.read, step), b""), count)):
+            if b"\0" in parts[0][:100]:
                 raise InputError(f"{name_of(source)} is not UTF-8 text. Save it as that.")
             rest = stream.readline(LINE_LIMIT)
             if len(rest) == LINE_LIMIT:
@@ -151,13 +158,13 @@ def blocks(source: Source, limit: int = STREAM_LIMIT) -> Iterator[bytes]:
                     f"{name_of(source)} has a line longer than the limit of "
                     f"{LINE_LIMIT // MB} MB. Check that it is the right file."
                 )
-            yield block + rest
+            yield b"".join([*parts, rest])
 
 
 def read_marked_lines(source: Source, mark: bytes) -> str:
     """The lines at the top that start with `mark` or are blank, however long the file is."""
     header = io.BytesIO()
-    for block in blocks(source):
+    for block in blocks(source, size=2**16):
         marked = re.match(rb"(?:\xef\xbb\xbf)?(?:(?:%b.*|\r?)(?:\n|\Z))*" % mark, block)
         assert marked
         header.write(marked[0])
@@ -213,7 +220,7 @@ def _check_size(name: str, size: int, limit: int) -> None:
         )
 
 
-class _Limited(io.RawIOBase):
+class _Limited(io.BufferedIOBase):
     """Counts what an archive really unpacks to, which gzip does not state."""
 
     def __init__(self, stream: Any, file: IO[bytes], *, name: str, limit: int) -> None:
@@ -223,12 +230,16 @@ class _Limited(io.RawIOBase):
     def readable(self) -> bool:
         return True
 
-    def readinto(self, buffer: Any) -> int:
-        count = self._stream.readinto(buffer)
-        self._size += count
+    def read(self, size: int | None = -1) -> bytes:
+        if size is None or size < 0:
+            return b"".join(iter(lambda: self.read(MB), b""))
+        return self._counted(self._stream.read(size))
+
+    def readline(self, size: int | None = -1) -> bytes:
+        return self._counted(self._stream.readline(size))
+
+    def _counted(self, content: bytes) -> bytes:
+        self._size += len(content)
         # The ratio so far gives an archive away long before its end.
         _check_size(self._name, self._size, _limit_for(self._file.tell(), self._limit))
-        return count
-
-    def readall(self) -> bytes:
-        return b"".join(iter(lambda: self.read(MB), b""))
+        return content

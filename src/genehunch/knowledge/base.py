@@ -14,7 +14,7 @@ from genehunch.knowledge.associations import Associations
 from genehunch.knowledge.diseases import GWAS
 from genehunch.knowledge.evidence import Evidence
 from genehunch.knowledge.genes import Genes
-from genehunch.knowledge.layers import Mask, Memo
+from genehunch.knowledge.layers import Floats, Mask, Memo
 
 
 @dataclass(frozen=True)
@@ -37,7 +37,7 @@ class Knowledge(Memo):
     labels
         Loads the disease-gene pairs that methods may learn from.
     tables
-        A loader for each further table: cytobands, diseases, phenotypes.
+        A loader for each further table: cytobands, diseases, phenotypes, exons.
     checksum, folder
         Of the stored form; empty for one that was never stored.
     altered
@@ -70,6 +70,13 @@ class Knowledge(Memo):
         if (records := self.table("disease-genes")) is not None:
             found[records.filter(pl.col("tier") != GWAS)["index"]] = True
         return found
+
+    def trait(self, name: str, default: float) -> Floats:
+        """A trait for each row of the gene table, with `default` where it is unknown."""
+        values = np.full(self.genes.table.height, default, float)
+        if name in self.evidence.traits:
+            values[: self.genes.size] = np.nan_to_num(self.evidence.traits[name], nan=default)
+        return values
 
     def table(self, name: str) -> pl.DataFrame | None:
         """One of `tables`, or None if this knowledge base lacks it."""

@@ -112,16 +112,19 @@ class Genes(Memo):
         distinct, codes = coded(names)
         return self._match(distinct)[codes]
 
+    def any_indices(self, names: pl.Series) -> pl.Series:
+        """Each name's index, null unless it names exactly one gene, ranked or not."""
+        distinct, codes = coded(names)
+        return self._match(distinct)["index"].gather(codes)
+
     def indices(self, names: pl.Series) -> pl.Series:
         """Each name's index, null unless it names exactly one ranked gene."""
-        distinct, codes = coded(names)
-        index = self._match(distinct).select(pl.when(pl.col("index") < self.size).then("index"))
-        return index.to_series().gather(codes)
+        index = self.any_indices(names)
+        return index.set(index >= self.size, None)
 
     def knows(self, names: pl.Series) -> pl.Series:
         """Whether each name is that of exactly one gene, ranked or not."""
-        distinct, codes = coded(names)
-        return self._match(distinct)["index"].is_not_null().gather(codes).fill_null(False)
+        return self.any_indices(names).is_not_null()
 
     def resembling(self, name: str) -> list[str]:
         """The symbols one slip of the finger away, swapped letters first."""

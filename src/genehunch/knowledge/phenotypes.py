@@ -1,4 +1,4 @@
-"""Diseases' phenotypes, and how well they explain a patient's."""
+"""Diseases' phenotypes, and how well they and a patient's explain each other."""
 
 from __future__ import annotations
 
@@ -8,14 +8,19 @@ from functools import cached_property
 import numpy as np
 import polars as pl
 from numpy.typing import ArrayLike
+from scipy.sparse import csr_array
 
 from genehunch.knowledge.layers import Floats, Indices
 from genehunch.knowledge.ontology import Ontology
 
-UNRELATED = 0.3
-"""The chance that a patient's feature has nothing to do with the disease."""
+UNRELATED, OWN, OF_GENE, OF_NEIGHBOURS = 0.03, 0.2, 0.2, 0.57
+"""Where a patient's feature comes from: chance, the disease's terms, its gene's, like diseases'."""
 NEAR = 0.25
 """The credit for a feature that is only akin to one of the disease's."""
+UNSTATED = 0.5
+"""The frequency of a term that has none."""
+UNDESCRIBED = 25
+"""Added to a disease's own weight, so that matching its only term is not a full coverage."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -28,47 +33,111 @@ class Phenotypes:
         Its table also has `diseases`: how many have the term, or one below it.
     profiles
         For each disease: `id`, `name`, and lists of `genes`, `terms` and their `frequency`, which
-        is null where unknown. No list is empty.
+        is null where unknown. No list is empty. It may have `neighbours`, the rows of the most
+        alike diseases, and for each gene whether it is `established` and its pathogenic `variants`.
     """
 
     ontology: Ontology
     profiles: pl.DataFrame
 
-    def match(self, terms: ArrayLike) -> Floats:
-        """Each disease's log likelihood ratio for a patient's `terms`, against other diseases.
+    @cached_property
+    def pairs(self) -> pl.DataFrame:
+        """Each `disease` (a row of `profiles`) and gene `index`, in the genes' order."""
+        lists = {"established": True, "variants": 0}
+        given = [name for name in lists if name in self.profiles]
+        return (
+            self.profiles.select(*given, index="genes")
+            .with_row_index("disease")
+            .explode("index", *given)
+            .with_columns(**{name: value for name, value in lists.items() if name not in given})
+            .sort("index", "disease")
+        )
 
-        A feature adds `log(u + (1 - u) r)`, with `u` as `UNRELATED`. For each of the disease's
+    @cached_property
+    def sizes(self) -> Indices:
+        """How many terms each disease has."""
+        return self.profiles["terms"].list.len().to_numpy().astype(int)
+
+    def compare(self, terms: ArrayLike) -> tuple[Floats, Floats, float]:
+        """For each of `pairs`, the match and the coverage; and the patient's distinct features.
+
+        The match is a log likelihood ratio. A feature adds the log of a mixture of `r` for the
+        disease, for all of its gene's diseases and for its neighbours. For each of a disease's
         terms, `r` is one over the share of diseases that have the two terms' rarest common
-        ancestor, times the term's weight, and times `NEAR` unless that ancestor is the feature
-        itself. The disease's best term counts.
+        ancestor, times `NEAR` unless that ancestor is the feature itself, times the root of the
+        term's frequency over the disease's relative size. The best term counts. Features that are
+        akin to each other share one vote.
+
+        The coverage is the share of the disease's frequent and rare features that the patient has.
         """
         terms = np.asarray(terms)
-        annotated, starts, weights = self._flat
-        ratio = len(self.profiles) / self.ontology.table["diseases"].to_numpy().clip(min=1)
+        annotated, starts, frequency = self._flat
         lineage = self.ontology.ancestors(terms)
         above = np.unique(lineage.indices)
         below = self.ontology.descendants(above)
-        total = np.zeros(len(self.profiles))
-        for term, ancestors in zip(
-            terms, np.split(lineage.indices, lineage.indptr[1:-1]), strict=True
-        ):
-            shared = np.zeros(len(ratio), np.float32)
-            credit = ratio[ancestors] * np.where(ancestors == term, 1, NEAR)
-            for k in np.argsort(credit):
-                row = np.searchsorted(above, ancestors[k])
-                shared[below.indices[below.indptr[row] : below.indptr[row + 1]]] = credit[k]
-            best = np.maximum.reduceat(shared.take(annotated) * weights, starts)
-            total += np.log(UNRELATED + (1 - UNRELATED) * best)
-        return total
+
+        def shared(ancestors: Indices, credit: Floats) -> Floats:
+            """For each annotation, the best credit of an ancestor that it lies under."""
+            best = np.zeros(len(self._ratio), np.float32)
+            order = np.argsort(credit)
+            for row, value in zip(above.searchsorted(ancestors[order]), credit[order], strict=True):
+                best[below.indices[below.indptr[row] : below.indptr[row + 1]]] = value
+            return best.take(annotated)
+
+        disease, first, gene = self._groups
+        own = np.sqrt(np.median(self.sizes) / self.sizes)
+        of_gene = np.sqrt(np.median(self.sizes) / np.add.reduceat(self.sizes[disease], first))
+        votes, root, match = self._votes(lineage), np.sqrt(frequency), np.zeros(len(disease))
+        rows = np.split(lineage.indices, lineage.indptr[1:-1])
+        for term, ancestors, vote in zip(terms, rows, votes, strict=True):
+            credit = self._ratio[ancestors] * np.where(ancestors == term, 1, NEAR)
+            best = np.maximum.reduceat(shared(ancestors, credit) * root, starts)
+            ratio = OWN * own * best + OF_NEIGHBOURS * (self._neighbours @ (own * best))
+            by_gene = OF_GENE * of_gene * np.maximum.reduceat(best[disease], first)
+            match += vote * np.log(UNRELATED + ratio[disease] + by_gene[gene])
+        information = np.log(self._ratio) ** 2
+        seen = np.add.reduceat(shared(above, information[above]) * frequency, starts)
+        whole = np.add.reduceat(information.take(annotated) * frequency, starts)
+        return match, (seen / (whole + UNDESCRIBED))[disease], float(votes.sum())
+
+    def _votes(self, lineage: csr_array) -> Floats:
+        """One over each feature's summed likeness to all of them, itself included."""
+        above = np.unique(lineage.indices)
+        parents = self.ontology.parents[above][:, above].toarray()
+        information = np.log(self._ratio[above])
+        added = (information - (parents * information).max(axis=1)).clip(min=1e-6)
+        paths = lineage[:, above].toarray() * np.sqrt(added)
+        paths /= np.linalg.norm(paths, axis=1, keepdims=True)
+        return 1 / (paths @ paths.sum(axis=0))
+
+    @cached_property
+    def _ratio(self) -> Floats:
+        counts = self.ontology.table["diseases"].to_numpy().clip(min=1)
+        return (len(self.profiles) / counts).astype(np.float32)
 
     @cached_property
     def _flat(self) -> tuple[Indices, Indices, Floats]:
-        """Every disease's terms end to end, where each disease starts, and the terms' weights.
+        """Every disease's terms end to end, where each disease starts, and the frequencies."""
+        frequency = self.profiles["frequency"].explode().fill_null(UNSTATED).to_numpy()
+        terms = self.profiles["terms"].explode().to_numpy().astype(np.intp)
+        return terms, self.sizes.cumsum() - self.sizes, frequency
 
-        A term weighs more if it is frequent in the disease, and less if the disease has many.
-        """
-        sizes = self.profiles["terms"].list.len().to_numpy().astype(int)
-        frequency = self.profiles["frequency"].explode().fill_null(0.5).to_numpy()
-        weights = np.sqrt(frequency * np.repeat(np.median(sizes) / sizes, sizes))
-        terms = self.profiles["terms"].explode().to_numpy()
-        return terms, sizes.cumsum() - sizes, weights.astype(np.float32)
+    @cached_property
+    def _groups(self) -> tuple[Indices, Indices, Indices]:
+        """Each pair's disease, where each gene's pairs start, and each pair's place among those."""
+        _, first, gene = np.unique(self.pairs["index"], return_index=True, return_inverse=True)
+        return self.pairs["disease"].to_numpy().astype(np.intp), first, gene
+
+    @cached_property
+    def _neighbours(self) -> csr_array:
+        """Averages over each disease's neighbours, nearest most. Without any, it is its own."""
+        count = len(self.profiles)
+        rows = np.arange(count)[:, None]
+        if "neighbours" in self.profiles:
+            rows = self.profiles["neighbours"].explode().to_numpy().reshape(count, -1)
+        weights = 1 / (np.arange(rows.shape[1]) + 3)
+        starts = np.arange(count + 1) * rows.shape[1]
+        parts = (np.tile(weights / weights.sum(), count), rows.ravel().astype(int), starts)
+        neighbours = csr_array(parts, shape=(count, count))
+        neighbours.check_format()  # SciPy's kernels trust indices blindly.
+        return neighbours

@@ -10,7 +10,7 @@ from typing import Any
 import polars as pl
 
 from genehunch.errors import InputError
-from genehunch.formats.vcf import is_vcf
+from genehunch.formats.vcf.header import is_vcf
 from genehunch.knowledge.base import Knowledge
 from genehunch.query.builds import Clues
 from genehunch.query.carrying import carrying
@@ -19,7 +19,6 @@ from genehunch.query.intervals import interval_candidates, listed_regions, typed
 from genehunch.query.lists import as_gene_list, read_list_cells
 from genehunch.query.model import Candidates
 from genehunch.query.names import as_table_source, look_up
-from genehunch.query.variants import variant_candidates
 
 _NO_FILTER = VariantFilter()
 
@@ -30,6 +29,7 @@ def resolve_candidates(
     *,
     regions: Iterable[str] | str = (),
     build: str | None = None,
+    pedigree: Any = None,
     variants: VariantFilter = _NO_FILTER,
 ) -> Candidates | None:
     """Find the candidate genes, or return None for the whole genome.
@@ -49,13 +49,17 @@ def resolve_candidates(
     source = None if given is None else as_table_source(genes, given, "candidates")
     listed = None
     if source is not None and is_vcf(source):
-        listed = variant_candidates(genes, source, clues=clues, variants=variants)
-    elif variants != _NO_FILTER:
-        raise InputError("A sample and variant filters need a VCF. Give one as the candidates.")
+        from genehunch.query.exome.reading import Calls, variant_candidates
+
+        listed = variant_candidates(knowledge, Calls.of(source, pedigree, variants), clues)
+    elif variants != _NO_FILTER or pedigree is not None:
+        raise InputError(
+            "A pedigree, a sample and variant filters need a VCF. Give one as the candidates."
+        )
     elif source is not None:
         listed = _listed(knowledge, source, clues)
     located = typed_regions(knowledge, texts, clues)
-    return _in_both(listed, located) if listed and located else listed or located
+    return in_both(listed, located) if listed and located else listed or located
 
 
 def _listed(knowledge: Knowledge, source: Any, clues: Clues) -> Candidates:
@@ -79,7 +83,8 @@ def _listed(knowledge: Knowledge, source: Any, clues: Clues) -> Candidates:
     )
 
 
-def _in_both(listed: Candidates, located: Candidates) -> Candidates:
+def in_both(listed: Candidates, located: Candidates) -> Candidates:
+    """The `listed` genes that lie in the `located` regions."""
     left, right = (
         each.indices.to_frame("index").with_row_index(name)
         for name, each in (("located", located), ("listed", listed))
@@ -109,7 +114,8 @@ def _in_both(listed: Candidates, located: Candidates) -> Candidates:
         columns=pl.DataFrame(columns),
         assumed=located.assumed or listed.assumed,
         elsewhere=None if listed.assumed else elsewhere,
-        with_variants=listed.with_variants,
+        exome=listed.exome,
+        scope=located.indices.unique(),
         title=f"{listed.title.removesuffix(f' on {listed.build}')} in {located.title}",
         notes=(*listed.notes, *located.notes, note),
     )

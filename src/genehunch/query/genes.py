@@ -14,7 +14,9 @@ from genehunch.formats.kinds import check_field
 from genehunch.formats.members import read_members
 from genehunch.formats.source import Pasted
 from genehunch.formats.table import Table
-from genehunch.formats.vcf import is_vcf
+from genehunch.formats.vcf.header import is_vcf
+from genehunch.knowledge.base import Knowledge
+from genehunch.knowledge.evidence import Evidence
 from genehunch.knowledge.genes import Genes
 from genehunch.query.builds import Clues
 from genehunch.query.filters import VariantFilter
@@ -22,7 +24,6 @@ from genehunch.query.intervals import interval_candidates
 from genehunch.query.lists import as_gene_list, read_list_cells
 from genehunch.query.model import Candidates, Seeds
 from genehunch.query.names import NAMED, as_table_source, look_up, symbols
-from genehunch.query.variants import variant_candidates
 
 GREEN = 3
 """The lowest PanelApp status that is fit for diagnosis."""
@@ -43,7 +44,12 @@ def resolve_seeds(genes: Genes, given: Any, *, build: str | None = None) -> Seed
     """
     source, clues = as_table_source(genes, given, "seeds"), Clues(genes, build)
     if is_vcf(source):
-        return _placed(variant_candidates(genes, source, clues=clues, variants=VariantFilter()))
+        from genehunch.query.exome.reading import Calls, variant_candidates
+
+        # Seeds are not weighed, so only the variants that are likely to matter may give them.
+        strict = VariantFilter(consequences="protein-altering", max_frequency=0.01)
+        bare = Knowledge(genes, Evidence(genes.size, ()))
+        return _placed(variant_candidates(bare, Calls.of(source, None, strict), clues))
     cells = read_list_cells(genes, source)
     if located := interval_candidates(genes, cells, clues):
         return _placed(located)

@@ -10,20 +10,25 @@ from genehunch.query.model import SEED_COLUMNS, Seeds
 from genehunch.query.request import Known
 
 
-def resolve_known(knowledge: Knowledge, known: Known, *, build: str | None) -> Seeds:
-    """The seeds of all that is known; none if nothing is. `build` is as for `resolve_seeds`."""
+def resolve_known(
+    knowledge: Knowledge, known: Known, *, build: str | None, required: bool = True
+) -> Seeds:
+    """The seeds of all that is known; none if nothing is. `build` is as for `resolve_seeds`.
+
+    Unless seeds are `required`, a disease without genes or phenotypes that fit none is only noted.
+    """
     parts = []
     if known.disease is not None:
         from genehunch.query.diseases import disease_seeds
 
         alone = known.seeds is None and known.phenotypes is None
-        parts.append(disease_seeds(knowledge, known.disease, required=alone))
+        parts.append(disease_seeds(knowledge, known.disease, required=alone and required))
     if known.seeds is not None:
         parts.append(resolve_seeds(knowledge.genes, known.seeds, build=build))
     if known.phenotypes is not None:
         from genehunch.query.phenotypes import phenotype_seeds
 
-        parts.append(phenotype_seeds(knowledge, known.phenotypes))
+        parts.append(phenotype_seeds(knowledge, known.phenotypes, required=required))
     if not parts:
         return Seeds(title="Your study alone")
     return parts[0] if len(parts) == 1 else _joined(parts)
@@ -42,7 +47,7 @@ def _joined(parts: list[Seeds]) -> Seeds:
     )
     return Seeds(
         table,
-        matches=parts[-1].matches,
+        fit=parts[-1].fit,
         name=parts[0].name,
         title=f"{parts[0].title}, with {' and with '.join(part.title for part in parts[1:])}",
         notes=tuple(note for part in parts for note in part.notes),

@@ -3,11 +3,14 @@
 from __future__ import annotations
 
 from dataclasses import KW_ONLY, dataclass, field
-from typing import Literal
+from typing import TYPE_CHECKING, Literal
 
 import polars as pl
 
 from genehunch.knowledge.layers import Indices
+
+if TYPE_CHECKING:
+    from genehunch.query.exome.model import Exome
 
 SEED_COLUMNS = pl.Schema(
     {
@@ -22,6 +25,23 @@ SEED_COLUMNS = pl.Schema(
 
 
 @dataclass(frozen=True, eq=False)
+class Fit:
+    """How the known diseases fit a patient's `terms`. Shares assume that it is one of them.
+
+    Attributes
+    ----------
+    genes
+        Each disease gene's `index` and `share`, its likeliest `disease`, and that one's `match`.
+    diseases
+        The likeliest: `name`, `id`, `genes`, `share` and `match`.
+    """
+
+    terms: Indices
+    genes: pl.DataFrame
+    diseases: pl.DataFrame
+
+
+@dataclass(frozen=True, eq=False)
 class Seeds:
     """The genes that a query starts from. There may be none.
 
@@ -32,8 +52,8 @@ class Seeds:
         a cause of the named disease, `syndromic` if it causes one that often shows it, and `known`
         if it is either or fits the phenotypes. An index
         at or past `Genes.size`, or a weight of 0, lends no signal.
-    matches
-        With phenotypes, each fitting gene's `index`, its best `disease`, and that one's `match`.
+    fit
+        None without phenotypes.
     name
         The disease's id or the set's name, which is its key in the associations.
     title
@@ -44,7 +64,7 @@ class Seeds:
 
     table: pl.DataFrame = field(default_factory=SEED_COLUMNS.to_frame)
     _: KW_ONLY
-    matches: pl.DataFrame | None = None
+    fit: Fit | None = None
     name: str = "seeds"
     title: str = ""
     notes: tuple[str, ...] = ()
@@ -73,8 +93,8 @@ class Candidates:
     assumed, elsewhere
         Whether the genes depend on a build that nothing showed; and if it can be told, what the
         candidates would be on the other.
-    with_variants
-        Whether they are the genes of a VCF.
+    exome, scope
+        The variants, if they are the genes of a VCF; and the genes of any region given with it.
     """
 
     indices: pl.Series
@@ -86,5 +106,6 @@ class Candidates:
     regions: tuple[tuple[str, str, int, int], ...] = ()
     assumed: bool = False
     elsewhere: Candidates | None = None
-    with_variants: bool = False
+    exome: Exome | None = None
+    scope: pl.Series | None = None
     notes: tuple[str, ...] = ()

@@ -11,25 +11,26 @@ from genehunch.errors import InputError, listing
 from genehunch.knowledge.base import Knowledge
 from genehunch.knowledge.ontology import Ontology
 from genehunch.knowledge.phenotypes import Phenotypes
+from genehunch.query.diagnoses import best_diseases, diagnoses
 from genehunch.query.features import Features, check_count, read_features
-from genehunch.query.model import Seeds
+from genehunch.query.model import Fit, Seeds
 from genehunch.query.terms import choose, labelled, offered
 
-KNOWN_SHARE = 1 / 3
-"""A gene is known for the phenotypes if its match is at least this share of the best."""
+KNOWN_SHARE = 0.005
+"""A gene is known for the phenotypes if it matches, and has this share of the diagnoses."""
 SEED_GENES = 30
-"""How many of the best-matching genes lend signal, with any that tie."""
-_EXPLAINED = 20
+"""How many of the likeliest genes lend signal, with any that tie."""
+_EXPLAINED, _NAMED = 20, 5
 
 
 def search_phenotypes(knowledge: Knowledge, text: str, limit: int = 20) -> pl.DataFrame:
     """The terms that fit `text`, best first: `id`, `name` and how many `diseases` have it."""
-    found = _search(_phenotypes(knowledge).ontology, text)
+    found = _search(phenotypes_of(knowledge).ontology, text)
     return found.head(limit).select("id", "name", "diseases")
 
 
-def phenotype_seeds(knowledge: Knowledge, given: Any) -> Seeds:
-    """The genes of the diseases that fit the phenotypes, each with its best disease's `match`.
+def phenotype_seeds(knowledge: Knowledge, given: Any, *, required: bool = True) -> Seeds:
+    """The genes of the diseases that fit the phenotypes.
 
     Parameters
     ----------
@@ -37,53 +38,57 @@ def phenotype_seeds(knowledge: Knowledge, given: Any) -> Seeds:
         HPO ids or names, as a list, text or a file; or a Phenopacket, as a file or a mapping.
         `NOT` before a term excludes it, and excluded terms do not count.
     """
-    phenotypes = _phenotypes(knowledge)
+    phenotypes = phenotypes_of(knowledge)
     ontology = phenotypes.ontology
-    terms, notes = _resolved(ontology, read_features(ontology, given))
+    terms, notes = resolved(ontology, read_features(ontology, given))
+    pairs = diagnoses(knowledge, phenotypes, terms)
+    share, fits = pl.col("share"), pl.col("match") > 0
     genes = (
-        phenotypes.profiles.select("id", "name", index="genes", match=phenotypes.match(terms))
-        .filter(pl.col("match") > 0)
-        .explode("index")
-        .sort("match", "id", "index", descending=[True, False, False])
+        pairs.with_columns(share.sum().over("index"))
         .unique("index", keep="first", maintain_order=True)
+        .sort("share", descending=True, maintain_order=True)
+        .select("index", "match", "share", disease=pl.format("{} ({})", "name", "id"))
     )
     named = ontology.table[terms]
-    if genes.is_empty():
-        raise InputError(
-            f"No disease with a known gene stands out for {listing(labelled(named))}. "
-            "Give more specific phenotypes, or genes with `seeds=`."
-        )
-    match = pl.col("match")
-    table = genes.select(
+    table = genes.filter(
+        fits, (share >= share.filter(fits).head(SEED_GENES).min()) | (share >= KNOWN_SHARE)
+    ).select(
         "index",
-        weight=pl.when(match >= match.head(SEED_GENES).min(), match >= KNOWN_SHARE * match.max())
-        .then(((match - match.max()) / 2).exp())
-        .otherwise(0),
-        known=match >= KNOWN_SHARE * match.max(),
+        weight=(share / share.max()).sqrt() * (share >= share.head(SEED_GENES).min()),
+        known=share >= KNOWN_SHARE,
         established=False,
         syndromic=False,
-        source=pl.format("phenotypes of {} ({})", "name", "id"),
+        source="phenotypes of " + pl.col("disease"),
     )
-    matches = genes.select("index", match.round(4), disease=pl.format("{} ({})", "name", "id"))
+    if table.is_empty():
+        problem = f"No disease with a known gene stands out for {listing(labelled(named))}."
+        if required:
+            raise InputError(f"{problem} Give more specific phenotypes, or genes with `seeds=`.")
+        return Seeds(title=listing(named["name"], 5), notes=(*notes, problem))
+    diseases = best_diseases(pairs, knowledge.genes.table["symbol"])
     # HPO's licence asks that its version be shown with its terms.
     release = "".join(
         f" ({source.release})" for source in knowledge.sources if source.name == "hpo"
     )
-    notes.append(
-        f"Matched in the Human Phenotype Ontology{release}: {listing(labelled(named), 30)}. "
-        f"The best fit is {labelled(genes.head(1))[0]}; "
-        f"known genes: {table['known'].sum():,}."
+    best = (
+        f"{row['name']} ({row['id']}; {listing(row['genes'], 3)}; {row['share']:.0%})"
+        for row in diseases.head(_NAMED).to_dicts()
     )
+    notes += [
+        f"Matched in the Human Phenotype Ontology{release}: {listing(labelled(named), 30)}.",
+        f"The diseases that fit best, if it is a known one: {'; '.join(best)}.",
+    ]
     return Seeds(
         table,
-        matches=matches,
+        fit=Fit(np.array(terms), genes, diseases),
         name="phenotypes",
         title=listing(named["name"], 5),
         notes=tuple(notes),
     )
 
 
-def _phenotypes(knowledge: Knowledge) -> Phenotypes:
+def phenotypes_of(knowledge: Knowledge) -> Phenotypes:
+    """The diseases' phenotypes in a knowledge base."""
     terms, profiles = knowledge.table("phenotypes"), knowledge.table("profiles")
     if terms is None or profiles is None:
         raise InputError(
@@ -96,7 +101,7 @@ def _search(ontology: Ontology, text: str) -> pl.DataFrame:
     return offered(ontology, text, pl.col("diseases"))
 
 
-def _resolved(ontology: Ontology, features: Features) -> tuple[list[int], list[str]]:
+def resolved(ontology: Ontology, features: Features) -> tuple[list[int], list[str]]:
     """The terms that count: those observed, less any that a more specific one implies."""
     check_count(len(features.observed) + len(features.excluded))
     terms, notes, problems = _terms(ontology, features.observed)

@@ -35,7 +35,8 @@ class Known:
         label="Known genes",
     )
     phenotypes: Any = option(
-        "HPO ids or names separated by commas, a file of them, or a Phenopacket.",
+        "HPO ids or names separated by commas, a file of them, or a Phenopacket. For a cohort, a "
+        "folder with a file for each patient.",
         TextOrFile,
         label="Phenotypes",
     )
@@ -55,10 +56,15 @@ class Suspects:
 
     heading = "Suspects"
     candidates: Any = option(
-        "A gene list, workbook, BED or VCF file, or names separated by commas. Without this or a "
-        "region, the whole genome.",
+        "A gene list, workbook, BED, VCF or BCF file, or names separated by commas. Without "
+        "this or a region, the whole genome.",
         TextOrFile,
         label="Candidates",
+    )
+    pedigree: Any = option(
+        "For a VCF: a PED file, or a family's Phenopacket. With several families, each is ranked.",
+        Path,
+        label="Pedigree",
     )
     region: str | Sequence[str] = option(
         "Coordinates or a cytoband; one or several.", list[str], default=(), label="Region"
@@ -81,6 +87,10 @@ class Suspects:
     def __post_init__(self) -> None:
         if wrong := [word for word in words(self.status) if word.lower() not in STATUSES]:
             raise InputError(f"`status=` is one of {listing(STATUSES)}, not {wrong[0]!r}.")
+
+    @property
+    def regions(self) -> list[str]:
+        return [self.region] if isinstance(self.region, str) else list(self.region)
 
     @property
     def statuses(self) -> tuple[str, ...]:

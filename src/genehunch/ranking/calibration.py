@@ -8,13 +8,15 @@ from dataclasses import dataclass
 from genehunch.formats import HUMAN
 from genehunch.knowledge.base import Knowledge
 from genehunch.knowledge.layers import GO_TOPICS, LITERATURE, Network
-from genehunch.query.model import Candidates, Seeds
+from genehunch.query.model import Seeds
 from genehunch.ranking.prior import fitted
 from genehunch.ranking.trust import Trust
 from genehunch.study.base import Term
 
 _TOPICS = {"interaction", LITERATURE, *GO_TOPICS, "pathway", "expression", "phenotype", "sequence"}
 """What the evidence of the calibration covered."""
+
+VARIANTS = "those of variants were checked only in simulated families"
 
 
 @dataclass(frozen=True)
@@ -47,9 +49,7 @@ class Calibration:
         )
 
 
-def of_setup(
-    knowledge: Knowledge, stock: str | None, candidates: Candidates | None, studies: Sequence[Term]
-) -> Iterator[str]:
+def of_setup(knowledge: Knowledge, stock: str | None, studies: Sequence[Term]) -> Iterator[str]:
     """Departures that hold for any seeds. `stock` names a method that has its default options."""
     evidence = knowledge.evidence
     if stock not in fitted()["methods"]:
@@ -62,9 +62,9 @@ def of_setup(
         yield "layers were added or dropped"
     elif knowledge.genes.taxon != HUMAN or _TOPICS - {layer.topic for layer in evidence.layers}:
         yield "the knowledge base is unlike the tested one"
-    if candidates and candidates.with_variants:
-        yield "the variants themselves are not weighed"
-    if studies:
+    if any(term.unsolved for term in studies):
+        yield VARIANTS
+    if not all(term.unsolved for term in studies):
         yield "your study is weighed by a model, not by a fit"
 
 
@@ -73,7 +73,7 @@ def of_query(seeds: Seeds, trust: Trust | None = None) -> Iterator[str]:
     weights = seeds.table["weight"].to_numpy()
     if seeds.table.is_empty():
         yield "there are no seeds"
-    elif seeds.matches is not None:
+    elif seeds.fit:
         yield "it has phenotypes"
     elif 2 * weights[seeds.table["established"].to_numpy()].sum() < weights.sum():
         yield "most seeds are not established causes, as in a common disease"

@@ -92,7 +92,12 @@ class Listing:
         )
         log_odds = sum((term.values for term in terms[1:]), terms[0].values)
         rows = np.flatnonzero(self.wanted[statuses[self.members]])
-        shares = _log_shares(log_odds[self.members[rows]], self._groups[rows])
+        if (unsolved := self._unsolved(terms, log_odds)) is None:
+            shares = _log_shares(log_odds[self.members[rows]], self._groups[rows])
+        else:
+            # A gene that is not shown may still be the cause, so its share goes to no other.
+            every = log_odds[np.unique(self.members)]
+            shares = log_odds[self.members[rows]] - np.logaddexp.reduce(every, initial=unsolved)
         order, ranks = descending(shares)
         rows = rows[order]
         index = self.members[rows]
@@ -114,6 +119,15 @@ class Listing:
             **{name: values[rows] for name, values in self.own_columns.items()},
         }
         return Listed(pl.DataFrame(columns), index, terms, log_odds, statuses)
+
+    def _unsolved(self, terms: Sequence[Term], log_odds: Floats) -> float | None:
+        """The log odds that the cause is none of the candidates, if a study may have missed it."""
+        for term in terms:
+            if term.unsolved:
+                scope = self.candidates.scope if self.candidates else None
+                genes = np.arange(self.evidence.size) if scope is None else scope.to_numpy()
+                return np.log(term.unsolved * np.exp((log_odds - term.values)[genes]).sum())
+        return None
 
     @cached_property
     def wanted(self) -> Mask:

@@ -16,7 +16,7 @@ import polars as pl
 
 from genehunch.knowledge.base import Knowledge
 from genehunch.knowledge.layers import Floats, Indices, Mask
-from genehunch.query.model import Seeds
+from genehunch.query.model import Fit, Seeds
 from genehunch.ranking.kinds import kind_log_odds
 from genehunch.ranking.order import mean_ranks
 from genehunch.study.base import Term
@@ -28,17 +28,19 @@ KNOWN, OTHER, NEW = range(3)
 KNOWN_ODDS = 9
 """The established genes together are at least this many times as likely as all the rest.
 
-It is an assumption, as are the next two: no later discovery can show them.
+It is an assumption, as are the next three: no later discovery can show them.
 """
 SYNDROMIC = 0.1
 """The odds of a gene whose syndrome often shows the disease, against all unknown genes."""
+DESCRIBED = 3
+"""The odds that a patient's disease is one that is already described, with its gene."""
 AMONG_KNOWN = 0.1
 """The weight of likeness among established genes, of which it says little."""
 
 
 @cache
 def fitted() -> dict[str, Any]:
-    """Each method's two weights, and that of phenotypes."""
+    """Each method's two weights."""
     return json.loads(FITTED.read_text(encoding="utf-8"))
 
 
@@ -46,15 +48,6 @@ def standing(scores: Floats) -> Floats:
     """The log odds that each score beats that of a gene drawn at random."""
     ahead = mean_ranks(scores) - 0.5
     return np.log((len(scores) - ahead) / ahead)
-
-
-def phenotype_fit(matches: pl.DataFrame | None, count: int) -> Floats:
-    """Each of `count` genes' match to the phenotypes, as a share of the best."""
-    fit = np.zeros(count)
-    if matches is not None:
-        match = matches["match"].to_numpy()
-        fit[matches["index"].to_numpy()] = match / match.max()
-    return fit
 
 
 @dataclass(frozen=True, eq=False)
@@ -71,8 +64,8 @@ class Prior:
         For each, what `kind_log_odds` gives.
     size
         How many genes are ranked.
-    likeness, other, phenotypes
-        The weights of `standing`, of being known for another disease, and of `phenotype_fit`.
+    likeness, other
+        The weights of `standing`, and of being known for another disease.
     """
 
     disease_genes: Mask
@@ -80,7 +73,6 @@ class Prior:
     size: int
     likeness: float
     other: float
-    phenotypes: float
 
     @classmethod
     def of(cls, method: str, knowledge: Knowledge) -> Prior:
@@ -89,7 +81,7 @@ class Prior:
         likeness, other = methods.get(method, methods["rwr"])
         genes, disease_genes = knowledge.genes, knowledge.disease_genes
         kinds = knowledge.cached(kind_log_odds, lambda: kind_log_odds(genes.table, disease_genes))
-        return cls(disease_genes, kinds, genes.size, likeness, other, fitted()["phenotypes"])
+        return cls(disease_genes, kinds, genes.size, likeness, other)
 
     def statuses(self, seeds: Seeds) -> Indices:
         """`KNOWN`, `OTHER` or `NEW` for each row of the gene table."""
@@ -105,16 +97,15 @@ class Prior:
         known[syndromic] = True
         status = self._status.copy()
         terms = [Term("status", status, _Statuses(self, seeds, known))]
-        fit = phenotype_fit(seeds.matches, len(status))
         if scores is not None:
-            terms.append(self._likeness(scores, known[: self.size], fit))
+            terms.append(self._likeness(scores, known[: self.size], seeds))
             rest = np.exp((status + terms[1].values)[: self.size][~known[: self.size]]).sum()
             # A proven cause is as likely as the one that is still to be found, wherever that is.
             each = max(1, KNOWN_ODDS / max(established.sum(), 1))
             status[syndromic] = np.log(max(rest, 1) * SYNDROMIC)
             status[established] = np.log(max(rest, 1) * each)
-        if seeds.matches is not None:
-            terms.append(self._phenotypes(seeds.matches, fit))
+        if seeds.fit:
+            terms.append(self._phenotypes(seeds.fit, status, np.sum([t.values for t in terms], 0)))
         return terms
 
     @cached_property
@@ -125,39 +116,50 @@ class Prior:
     def _noncoding(self) -> Indices:
         return np.flatnonzero(~np.isnan(self.kinds[: self.size]))
 
-    def _likeness(self, scores: Floats, is_known: Mask, fit: Floats) -> Term:
-        values = np.zeros(len(self.disease_genes))
-        known, others = np.flatnonzero(is_known), np.flatnonzero(~is_known)
+    def _likeness(self, scores: Floats, is_known: Mask, seeds: Seeds) -> Term:
+        values, is_other = np.zeros(len(self.disease_genes)), ~is_known
+        if seeds.fit:
+            # A gene whose own disease fits would vouch for itself.
+            fitting = seeds.table["index"].to_numpy()
+            is_other[fitting[fitting < self.size]] = False
+        known, others = np.flatnonzero(is_known), np.flatnonzero(is_other)
         values[others] = self.likeness * standing(scores[others])
         # Most evidence is on proteins, so its absence says nothing against an RNA.
         values[self._noncoding] = values[self._noncoding].clip(min=0)
         values[known] = AMONG_KNOWN * np.log(len(known) / mean_ranks(scores[known]))
-        # The better a gene's own disease fits, the less its likeness to other genes says.
-        values *= 1 - fit
 
         def facts(gene: int) -> str:
             if gene >= self.size:
                 return "it has no score, which counts neither way"
+            if not is_known[gene] and not is_other[gene]:
+                return "it is a seed, which says nothing for itself"
             rivals = scores[known if is_known[gene] else others]
             place = 1 + np.count_nonzero(rivals > scores[gene])
             tied = np.count_nonzero(rivals == scores[gene]) - 1
             kind = "known genes" if is_known[gene] else "genes"
             ties = f", level with {tied:,} more" if tied else ""
-            share = f"; {1 - fit[gene]:.0%} of that counts beside its own disease" * bool(fit[gene])
-            return f"its score is number {place:,} of {len(rivals):,} {kind}{ties}{share}"
+            return f"its score is number {place:,} of {len(rivals):,} {kind}{ties}"
 
         return Term("likeness to the seeds", values, facts)
 
-    def _phenotypes(self, matches: pl.DataFrame, fit: Floats) -> Term:
-        match = pl.Series(dtype=pl.Float64).clear(len(self.disease_genes))
-        match = match.scatter(matches["index"], matches["match"])
+    def _phenotypes(self, fit: Fit, status: Floats, log_odds: Floats) -> Term:
+        """The described diseases add their odds, which favour any genes that were named."""
+        genes, odds = fit.genes, np.exp(log_odds)
+        index = genes["index"].to_numpy()
+        shares = genes["share"].to_numpy() * np.exp(status - self._status)[index]
+        values = np.zeros(len(odds))
+        added = DESCRIBED * odds[: self.size].sum() * shares / shares.sum()
+        values[index] = np.log1p(added / odds[index])
+        matching = genes.filter(pl.col("match") > 0)
+        match = pl.Series(dtype=pl.Float64).clear(len(odds))
 
         def facts(gene: int) -> str:
-            for disease in matches.filter(index=gene)["disease"]:
-                return f"{disease} fits, with {fit[gene]:.0%} of the best match"
+            for disease, share in matching.filter(index=gene)["disease", "share"].rows():
+                return f"{disease} fits; the gene's share of described diseases is {share:.2g}"
             return "it has no disease that fits the phenotypes"
 
-        return Term("phenotypes", self.phenotypes * fit, facts, columns={"match": match})
+        columns = {"match": match.scatter(matching["index"], matching["match"])}
+        return Term("phenotypes", values, facts, columns=columns)
 
 
 @dataclass(frozen=True, eq=False)

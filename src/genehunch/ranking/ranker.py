@@ -3,13 +3,17 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import dataclass, replace
 from typing import Any
 
 import numpy as np
 import polars as pl
 
 from genehunch.errors import InputError, listing
+from genehunch.files import is_file
+from genehunch.formats.pedigree import features_in
+from genehunch.formats.vcf.header import is_vcf
 from genehunch.knowledge.base import Knowledge
 from genehunch.knowledge.layers import Floats, Indices
 from genehunch.methods import registry
@@ -19,8 +23,8 @@ from genehunch.parallel import Workers
 from genehunch.query.candidates import resolve_candidates
 from genehunch.query.known import resolve_known
 from genehunch.query.model import Candidates, Seeds
-from genehunch.query.request import Request
-from genehunch.ranking import calibration, provenance, reasons, significance, trust
+from genehunch.query.request import Known, Request, Scoring
+from genehunch.ranking import calibration, omissions, provenance, reasons, significance, trust
 from genehunch.ranking.assumption import build_notes
 from genehunch.ranking.batch import Batch
 from genehunch.ranking.calibration import Calibration
@@ -36,7 +40,7 @@ FEW_SEEDS = 2
 
 @dataclass(frozen=True, eq=False)
 class Ranker:
-    """A request on a knowledge base, with all of it read that does not depend on the seeds.
+    """A request on a knowledge base.
 
     Attributes
     ----------
@@ -54,37 +58,69 @@ class Ranker:
 
     @classmethod
     def of(cls, request: Request, knowledge: Knowledge) -> Ranker:
-        tuning, suspects = request.tuning, request.suspects
+        """With the method and the studies, but no candidates yet."""
+        tuning = request.tuning
         method = registry.create(request.scoring.method, tuning.settings, device=tuning.device)
+        studies = [term for study in request.studies for term in study.terms(knowledge)]
+        stock = method.name if registry.is_stock(method) else None
+        return cls(request, knowledge, method.located(knowledge.folder), stock, None, studies)
+
+    def with_candidates(self) -> Ranker:
+        """With the candidates read, and any variants weighed."""
+        knowledge, suspects = self.knowledge, self.request.suspects
         candidates = resolve_candidates(
             knowledge,
             suspects.candidates,
-            regions=suspects.region,
+            regions=suspects.regions,
             build=suspects.build,
+            pedigree=suspects.pedigree,
             variants=suspects.variants,
         )
-        studies = [term for study in request.studies for term in study.terms(knowledge)]
-        stock = method.name if registry.is_stock(method) else None
-        return cls(request, knowledge, method.located(knowledge.folder), stock, candidates, studies)
+        if candidates is None or candidates.exome is None:
+            return replace(self, candidates=candidates)
+        from genehunch.study.variants.genes import GeneModel
+        from genehunch.study.variants.term import variant_term
+
+        genes = knowledge.cached(GeneModel, lambda: GeneModel.of(knowledge))
+        studies = (variant_term(candidates.exome, genes), *self.studies)
+        return replace(self, candidates=candidates, studies=studies)
 
     def one(self) -> Ranking:
         """Rank for what is known, with reasons and the trust check where the method allows."""
-        knowledge, size = self.knowledge, self.knowledge.genes.size
-        seeds = resolve_known(knowledge, self.request.known, build=self.request.suspects.build)
-        query, scorer, scores = Query.of([]), None, None
+        given = self.request.suspects.candidates
+        if self.stock != Scoring.method or not is_file(given) or not is_vcf(given):
+            ranker = self.with_candidates()
+            return ranker._ranking(*ranker._scored(required=not ranker._has_variants))
+        # The default method is quick, and is done by the time that a VCF is read.
+        with ThreadPoolExecutor(1) as pool:
+            scored = pool.submit(self._scored, required=False)
+            return self.with_candidates()._ranking(*scored.result())
+
+    def _scored(self, *, required: bool) -> tuple[Seeds, Query, Scorer | None, Floats | None]:
+        known, suspects, size = self.request.known, self.request.suspects, self.knowledge.genes.size
+        if all(given is None for given in vars(known).values()) and suspects.pedigree is not None:
+            known = Known(phenotypes=features_in(suspects.pedigree))
+        seeds = resolve_known(self.knowledge, known, build=suspects.build, required=required)
         if len(seeds.table):
-            query, scorer = as_query(seeds, size), self._fit()
-            scores = checked_scores(scorer, [query], size)[0]
-        elif not self.studies and not (self.candidates and self.candidates.with_variants):
+            query, scorer = as_query(seeds, size), self.fitted()
+            return seeds, query, scorer, checked_scores(scorer, [query], size)[0]
+        if required and not self.studies:
             raise InputError(
                 " ".join(seeds.notes or ["There is nothing to rank by."])
                 + " Give `disease=`, `seeds=` or `phenotypes=`, or what your study shows, such as "
                 "`scores=`."
             )
-        rows = self._listing(scorer)
+        return seeds, Query.of([]), None, None
+
+    def _ranking(
+        self, seeds: Seeds, query: Query, scorer: Scorer | None, scores: Floats | None
+    ) -> Ranking:
+        knowledge = self.knowledge
+        rows = self.listing(scorer)
         listed = rows.listed(seeds, scores)
         shown = np.where(rows.wanted[listed.statuses], listed.log_odds, -np.inf)
         notes = [*self._notes(seeds.notes, shown), *self._left_out(rows, listed)]
+        notes += omissions.of_variants(self.candidates, listed, knowledge.genes.table["symbol"])
         top = pl.Series(listed.indices[listed.statuses[listed.indices] != KNOWN])
         extras = {"reasons": self._reasons(scorer, query, top.unique(maintain_order=True), notes)}
         if scorer is not None and scores is not None:
@@ -92,7 +128,10 @@ class Ranker:
         if permutations := self.request.significance.permutations:
             extras = {"p_value": self._p_values(scorer, query, listed, permutations)} | extras
         extras["name"] = knowledge.genes.table["name"]
-        checked = trust.check(knowledge, scorer, query) if isinstance(scorer, SelfChecker) else None
+        checked = None
+        # With phenotypes or a family's variants, the verdict does not predict success.
+        if isinstance(scorer, SelfChecker) and not seeds.fit and not self._has_variants:
+            checked = trust.check(knowledge, scorer, query)
         calibrated = Calibration((*self._departures, *calibration.of_query(seeds, checked)))
         asked = {"query": seeds.title, "permutations": permutations}
         return Ranking(
@@ -118,9 +157,16 @@ class Ranker:
         """Rank for each query, as the result is read."""
         for seeds in queries:
             as_query(seeds, self.knowledge.genes.size)  # Fail now, not halfway through a file.
-        said, calibrated, scorer = self._notes(notes), Calibration(self._departures), self._fit()
-        record = self._provenance(calibrated, said)
-        return Batch(queries, scorer, self._listing(scorer), workers, calibrated, said, record)
+        (said, calibrated, record), scorer = self.record(notes), self.fitted()
+        return Batch(queries, scorer, self.listing(scorer), workers, calibrated, said, record)
+
+    def record(
+        self, notes: Sequence[str], *, with_variants: bool = False
+    ) -> tuple[tuple[str, ...], Calibration, dict[str, Any]]:
+        """The notes, calibration and provenance of many rankings."""
+        said = self._notes(notes)
+        calibrated = Calibration((*self._departures, *[calibration.VARIANTS] * with_variants))
+        return said, calibrated, self._provenance(calibrated, said)
 
     def _reasons(
         self, scorer: Scorer | None, query: Query, genes: pl.Series, notes: list[str]
@@ -158,7 +204,7 @@ class Ranker:
         if listed.table.is_empty():
             raise InputError(f"No candidate has the status {kept}. Change or drop `status=`.")
         known = np.unique(rows.members[listed.statuses[rows.members] == KNOWN])
-        if "known" in rows.statuses or not len(known):
+        if "known" in rows.statuses or not len(known) or self._has_variants:
             return []
         best = known[np.argsort(-listed.log_odds[known], kind="stable")]
         names = listing(self.knowledge.genes.table["symbol"][best], 25)
@@ -184,7 +230,8 @@ class Ranker:
         on_build = build_notes(self.candidates, self.knowledge.genes.table["symbol"], log_odds)
         return (*on_build, *self.knowledge.notes, *on_seeds, *on_candidates, *on_studies)
 
-    def _fit(self) -> Scorer:
+    def fitted(self) -> Scorer:
+        """The method, ready to score."""
         knowledge, method, seed = self.knowledge, self.method, self.request.tuning.seed
 
         def make() -> Scorer:
@@ -194,7 +241,8 @@ class Ranker:
             return make()
         return knowledge.latest("fit", (self.stock, method.checksum(), seed), make)
 
-    def _listing(self, scorer: Scorer | None) -> Listing:
+    def listing(self, scorer: Scorer | None) -> Listing:
+        """The candidates and the study, for a scorer or for a query without seeds."""
         knowledge, evidence = self.knowledge, self.knowledge.evidence
         if scorer is None:
             # Without seeds, genes differ only in status, as they do for a random order.
@@ -209,8 +257,12 @@ class Ranker:
         return Listing(genes, evidence, self.candidates, covered, prior, self.studies, statuses)
 
     @property
+    def _has_variants(self) -> bool:
+        return bool(self.candidates and self.candidates.exome)
+
+    @property
     def _departures(self) -> tuple[str, ...]:
-        found = calibration.of_setup(self.knowledge, self.stock, self.candidates, self.studies)
+        found = calibration.of_setup(self.knowledge, self.stock, self.studies)
         return tuple(found)
 
     def _provenance(self, calibrated: Calibration, notes: Sequence[str]) -> dict[str, Any]:

@@ -42,7 +42,7 @@ class Ranking:
     candidates
         None for the whole genome.
     trust
-        None for a method that cannot check itself.
+        None with phenotypes or variants, and for a method that cannot check itself.
     calibration
         Whether the probabilities were calibrated for this setup.
     notes
@@ -115,9 +115,37 @@ class Ranking:
         return explanations
 
     @property
+    def diseases(self) -> pl.DataFrame | None:
+        """With phenotypes, the diseases that fit best: `name`, `id`, `genes`, `share`, `match`."""
+        return self.seeds.fit.diseases if self.seeds.fit else None
+
+    @property
+    def unsolved(self) -> float | None:
+        """With a VCF, the chance that the cause is none of the listed genes."""
+        if not any(term.unsolved for term in self.studies):
+            return None
+        listed = self.table["probability"].filter(self.indices.is_first_distinct())
+        return max(0, 1 - float(listed.sum()))
+
+    @property
+    def variants(self) -> pl.DataFrame | None:
+        """With a VCF, the listed genes' variants in the genes' order, with everyone's genotype."""
+        if self.unsolved is None:
+            return None
+        from genehunch.study.variants.term import variants_table
+
+        genes = self.table.select("gene", self.indices).unique(
+            "index", keep="first", maintain_order=True
+        )
+        return variants_table(self.studies, genes)
+
+    @property
     def verdicts(self) -> list[str]:
         """How far to trust the ranking, and its probabilities."""
-        return [each.sentence for each in (self.trust, self.calibration) if each]
+        said = [each.sentence for each in (self.trust, self.calibration) if each]
+        if self.unsolved is not None:
+            said.insert(0, f"The chance that it is none of these genes is {self.unsolved:.2g}.")
+        return said
 
     def __repr__(self) -> str:
         return "\n".join([self._heading, *self.verdicts, str(self.table)])

@@ -23,11 +23,14 @@ _COLUMNS: dict[str, tuple[Any, ...]] = {
     "probability": (
         "Probability",
         "percent",
-        "The chance that this is the gene, if the list, or its locus, holds it.",
+        "The chance that this is the gene. Except with a VCF, it assumes that the list, or the "
+        "locus, holds it.",
     ),
     "status": ("Status", "text", "Known for this disease, known for an other, or new to any."),
     "locus": ("Locus", "text", ""),
     "locus_rank": ("Rank in locus", "number", ""),
+    "inheritance": ("Inheritance", "text", "The ways that fit the genotypes, the likeliest first."),
+    "variants": ("Variants", "text", "The patient's variants in the gene, the weightiest first."),
     "match": ("Match", "number", "How well the gene's known diseases fit the phenotypes."),
     "p_value": (
         "p-value",
@@ -84,7 +87,8 @@ def cases(ranking: Ranking, genes: Sequence[int]) -> list[dict[str, Any]]:
 def _columns(ranking: Ranking) -> list[Column]:
     table = ranking.table
     remarks = any(table[name].count() for name in ("reasons", "seed", "note"))
-    ours = table.drop(*ranking.own_columns, *_FOLDED, "reasons").get_columns()
+    unshown = (*ranking.own_columns, *_FOLDED, "reasons", "variant_count")
+    ours = table.drop(unshown, strict=False).get_columns()
     ours.sort(key=lambda values: [*_COLUMNS, values.name].index(values.name))
     shown = [
         Column(values, *_COLUMNS.get(values.name, (values.name, "number")))

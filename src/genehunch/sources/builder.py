@@ -18,6 +18,7 @@ from genehunch.knowledge.layers import Floats, Layer
 from genehunch.knowledge.ontology import Ontology
 from genehunch.progress import track
 from genehunch.sources import cleaning, derived, diseases, layers
+from genehunch.sources.exons import exon_tables, on_both_builds
 from genehunch.sources.features import Shown
 from genehunch.sources.genes import (
     check_build,
@@ -59,6 +60,9 @@ def build(manifest: Manifest | Path, root: Path, out: Path) -> list[str]:
         tables["names"] = other_names(genes, [reader.read("names", s) for s in manifest.names])
     if manifest.cytobands:
         tables["cytobands"] = _cytobands(manifest, reader)
+    for step in manifest.exons:
+        check_build(step.name)
+    tables |= exon_tables(genes, {step.name: reader.read("exons", step) for step in manifest.exons})
     labels = Associations.from_sets({}, genes.size)
     if len(claims) or hits:
         found, labels = _diseases(manifest, reader, genes, terms, claims, hits)
@@ -102,12 +106,13 @@ def _diseases(
     named = claims if "diseases" in terms else pl.concat([claims, *hits], how="diagonal")
     ontology, shown, variants = diseases.hierarchy(named, terms.get("diseases")), None, None
     if manifest.phenotypes:
-        rows = pl.concat(reader.read("phenotypes", step) for step in manifest.phenotypes)
+        parts = (reader.read("phenotypes", step) for step in manifest.phenotypes)
+        rows = pl.concat(parts, how="diagonal")
         phenotypes = Ontology.from_terms(_named(terms, "phenotypes", "ontology"))
         rows = rows.with_columns(
             term=ontology.numbers(rows["disease"]), feature=phenotypes.numbers(rows["term"])
         )
-        stated = rows.select("term", "feature", "frequency").drop_nulls(["term", "feature"])
+        stated = rows.drop_nulls(["term", "feature", "gene"]).select("term", "feature", "frequency")
         shown = Shown(ontology, phenotypes, stated.unique())
     if manifest.variants:
         variants = pl.concat(reader.read("variants", step) for step in manifest.variants)
@@ -115,9 +120,9 @@ def _diseases(
     table, labels = diseases.summarise(known, genes, merge="diseases" in terms)
     tables = {"diseases": table, "disease-genes": known.records}
     if variants is not None:
-        tables["variants"] = variants
+        tables["variants"] = on_both_builds(genes, variants)
     if shown:
-        tables |= phenotype_tables(rows, shown.phenotypes, known, genes)
+        tables |= phenotype_tables(rows, shown, known, genes, variants)
     return tables, labels
 
 

@@ -100,4 +100,6 @@ def with_lifted(genes: Genes) -> Genes:
 
 def check_build(build: str) -> None:
     if build not in BUILDS:
-        raise InputError(f"Name each entry of positions and cytobands one of {listing(BUILDS)}.")
+        raise InputError(
+            f"Name each entry of positions, exons and cytobands one of {listing(BUILDS)}."
+        )

@@ -93,6 +93,7 @@ class Manifest:
     genes: list[Step] = field(default_factory=list)
     names: list[Step] = field(default_factory=list)
     positions: list[Step] = field(default_factory=list)
+    exons: list[Step] = field(default_factory=list)
     cytobands: list[Step] = field(default_factory=list)
     ontologies: list[Step] = field(default_factory=list)
     layers: list[LayerStep] = field(default_factory=list)

@@ -14,6 +14,7 @@ from genehunch.formats.databases import (
     clinvar,
     diseases,
     evidence,
+    exons,
     genes,
     gwas,
     mondo,
@@ -79,6 +80,7 @@ FORMATS: dict[str, dict[str, Any]] = {
         "biomart": positions.read_biomart,
         "orgdb": bioconductor.read_orgdb,
     },
+    "exons": {"gtf": exons.read_gtf_exons, "ideogram": exons.read_ideogram_exons},
     "cytobands": {"ucsc": positions.read_cytobands, "ideogram": positions.read_ideogram_bands},
     "ontologies": {
         "obo": _read_obo,
@@ -115,7 +117,7 @@ FORMATS: dict[str, dict[str, Any]] = {
         "gwas": gwas.read_gwas_catalog,
     },
     "variants": {"clinvar": clinvar.read_clinvar, "ideogram": clinvar.read_ideogram_variants},
-    "phenotypes": {"hpo-phenotypes": diseases.read_hpo_phenotypes},
+    "phenotypes": {"hpo-phenotypes": diseases.read_hpo_phenotypes, "hpoa": diseases.read_hpoa},
 }
 """The readers of each section of a manifest. The first is the default."""
 

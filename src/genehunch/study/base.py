@@ -30,6 +30,8 @@ class Term:
         What else the user should know.
     columns
         Columns for the result, each with a row for each row of the gene table.
+    unsolved
+        The odds that the study missed the cause altogether, so that it is none of the candidates.
     """
 
     name: str
@@ -39,6 +41,7 @@ class Term:
     method: str = ""
     notes: tuple[str, ...] = ()
     columns: Mapping[str, pl.Series] = field(default_factory=dict)
+    unsolved: float = 0
 
 
 class Study(ABC):

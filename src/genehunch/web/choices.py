@@ -17,7 +17,7 @@ from genehunch.knowledge.genes import BUILDS
 from genehunch.methods import registry
 from genehunch.options import options_in
 from genehunch.query.diseases import search_diseases
-from genehunch.query.filters import GROUPS, VariantFilter
+from genehunch.query.filters import COMMON, GROUPS
 from genehunch.query.phenotypes import search_phenotypes
 from genehunch.query.request import STATUSES
 from genehunch.report.templating import render
@@ -41,7 +41,7 @@ def home(knowledge: Knowledge) -> str:
         statuses=dict(zip(STATUSES, _STATUSES, strict=True)),
         builds=BUILDS,
         consequences=GROUPS,
-        variants=VariantFilter(),
+        common=COMMON,
         limit=UPLOAD_LIMIT,
         megabyte=MB,
     )

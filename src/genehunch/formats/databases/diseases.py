@@ -17,7 +17,7 @@ from xml.etree.ElementTree import Element, ParseError, iterparse
 import polars as pl
 
 from genehunch.errors import InputError
-from genehunch.formats.batches import read_batches
+from genehunch.formats.batches import read_batches, texts
 from genehunch.formats.cells import read_table
 from genehunch.formats.databases.dump import gathered, read_columns
 from genehunch.formats.gmt import read_gmt
@@ -136,28 +136,49 @@ def read_hpo_phenotypes(path: Path, without_iea: Path | None = None) -> pl.DataF
     )
     if without_iea:
         table = _without_iea(table, without_iea)
-    frequency = pl.col("frequency")
-
-    def number(pattern: str) -> pl.Expr:
-        return frequency.str.extract(pattern).cast(pl.Float64, strict=False)
-
     return table.with_columns(
         claim=pl.when(pl.col("term").is_in(_NOT_MENDELIAN).any().over("disease"))
         .then(pl.lit("related"))
         .when(pl.col("disease").str.starts_with("OMIM:"))
         .then(pl.lit("omim"))
         .otherwise(pl.lit("listed")),
-        frequency=pl.coalesce(
-            frequency.replace_strict(_FREQUENCIES, default=None),
-            number(r"^(\d+)/") / number(r"/([1-9]\d*)$"),
-            number(r"^([\d.]+)%$") / 100,
-        ),
+        frequency=_frequency(),
     )
 
 
+def read_hpoa(path: Path, iea: bool = True) -> pl.DataFrame:
+    """HPO's phenotype.hpoa, which also describes diseases whose `gene` it does not know.
+
+    Without `iea`, rows with that evidence are left out.
+    """
+    rows = _annotations(path).filter(
+        pl.col("term").str.starts_with("HP:"),
+        pl.col("qualifier").ne_missing("NOT"),
+        iea | (pl.col("evidence") != "IEA"),
+    )
+    return rows.select("disease", "term", gene=pl.lit(None, pl.String), frequency=_frequency())
+
+
+def _frequency() -> pl.Expr:
+    frequency = pl.col("frequency")
+
+    def number(pattern: str) -> pl.Expr:
+        return frequency.str.extract(pattern).cast(pl.Float64, strict=False)
+
+    return pl.coalesce(
+        frequency.replace_strict(_FREQUENCIES, default=None),
+        number(r"^(\d+)/") / number(r"/([1-9]\d*)$"),
+        number(r"^([\d.]+)%$") / 100,
+    )
+
+
+def _annotations(path: Path) -> pl.DataFrame:
+    columns = texts(disease=0, qualifier=2, term=3, evidence=5, frequency=7)
+    return gathered(read_batches(path, columns), path, "HPO's phenotype.hpoa")
+
+
 def _without_iea(table: pl.DataFrame, annotations: Path) -> pl.DataFrame:
-    columns = {0: ("disease", pl.String), 3: ("term", pl.String), 5: ("evidence", pl.String)}
-    rows = gathered(read_batches(annotations, columns), annotations, "HPO's phenotype.hpoa")
+    rows = _annotations(annotations)
     free = rows.filter(pl.col("evidence") != "IEA").select("disease", "term", free=True).unique()
     table = table.join(free, ["disease", "term"], "left", maintain_order="left")
     kept = pl.col("free").is_not_null() | ~pl.col("disease").str.starts_with("OMIM:")

@@ -1,0 +1,1 @@
+"""From a VCF and a pedigree to each family's variants, and the inheritance that they fit."""
