@@ -57,15 +57,16 @@ def main():
     genmod, vcf, ped = (
         shlex.quote(str(p)) for p in (arguments.peers.with_name("genmod"), path, f"{path}.ped")
     )
-    theirs = ["sh", "-c", f"{genmod} models {vcf} --vep -f {ped} -p 2 -o /dev/null"]
-    rows.append(["A trio's exome, annotated", "`genmod models`", race({1: ours, 2: theirs}, 1)])
+    models = f"{genmod} models {vcf} --vep -f {ped} -p 2 -o /dev/null"
+    costs = race({1: ours, 2: ["sh", "-c", models]}, arguments.repeats)
+    rows.append(["A trio's exome, annotated", "`genmod models`", costs])
     rows = [
         [*named, costs[1], costs[2], f"{costs[2].seconds / costs[1].seconds:.1f}"]
         for *named, costs in rows
     ]
     place(PAGE, "speed", markdown(["Input", "Peer", "genehunch", "The peer", "Ratio"], rows))
     sizes = {
-        n: made(f"cohort{n}", sites=60_000, coding=60_000, families=n)[1] for n in (10, 100, 300)
+        n: made(f"cohort{n}", sites=60_000, coding=60_000, families=n)[1] for n in (30, 100, 300)
     }
     place(PAGE, "cohorts", markdown(["Trios", "Time and memory"], race(sizes, 1).items()))
 

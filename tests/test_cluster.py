@@ -10,6 +10,7 @@ import time
 
 import planted
 import pytest
+from calling import VEP, variant, vcf
 from distributed import Client
 
 import genehunch
@@ -50,6 +51,21 @@ def test_evaluate_on_a_cluster(cluster):
         for where in ({"jobs": 1}, {"scheduler": cluster[0]})
     )
     assert many.equals(one)
+
+
+def test_a_cohort_on_a_cluster(cluster):
+    records = [
+        variant(gene, "0/1 1/1 0/0" if k % 2 else "0/0 0/1 0/1", f"1 {k + 1}")
+        for k, gene in enumerate(planted.symbols(range(20)))
+    ]
+    asked = {"candidates": vcf(records, VEP, samples="a b c"), "seeds": planted.symbols(range(3))}
+    asked |= {"pedigree": "".join(f"{name} {name} 0 0 1 2\n" for name in "abc"), "data": KNOWLEDGE}
+    one, many = (
+        genehunch.rank_cohort(**asked, **where).table
+        for where in ({"jobs": 1}, {"scheduler": cluster[0]})
+    )
+    assert one["family"].n_unique() == 3
+    assert one.equals(many)
 
 
 def test_a_batch_survives_a_killed_worker(cluster):

@@ -64,6 +64,10 @@ FILES = {
     "genes.txt": "SLX4\nFBN1\nTTN\n",
     "exome.vcf.gz": vcf("proband"),
     "family.vcf.gz": vcf("proband", "mother"),
+    "family.ped": "F proband 0 mother 1 2\nF mother 0 0 2 2\n",
+    "joint.vcf.gz": vcf("a", "b"),
+    "cohort.ped": "A a 0 0 1 2\nB b 0 0 2 2\n",
+    "packets/a.txt": "Ectopia lentis",
     "patient.json": '{"id": "a", "phenotypicFeatures": [{"type": {"id": "HP:0001083"}}]}',
     "loci.csv": "locus,chromosome,start,end\na,1,67000000,67500000\nb,16,50400000,51000000\n",
     "screen.csv": "gene1,gene2,weight\nFANCA,FANCG,0.9\nFANCG,FANCF,0.7\n",
@@ -90,6 +94,7 @@ def test_examples_run(page, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     monkeypatch.setitem(sys.modules, "example", module := ModuleType("example"))
     for name, text in (FILES | (FLY_FILES if "organism" in page else {})).items():
+        Path(name).parent.mkdir(exist_ok=True)
         Path(name).write_bytes(gzip.compress(text.encode()) if ".gz" in name else text.encode())
     ran = 0
     for language, name, text in blocks(ROOT / page):

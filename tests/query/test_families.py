@@ -49,6 +49,7 @@ def called(calls, pedigree=GIRL, place="16 5000000", **details):
         ("0/1 0 0/0", GIRL, "X 5000000", "X-linked, de novo"),
         ("0/1 1 0/0", AFFECTED_FATHER, "X 5000000", "X-linked, dominant"),
         ("0/1 0/1 0/0", BOY, "X 600000", "inherited from the unaffected father"),
+        ("0/1 0/0 0/0", GIRL, "Y 5000000", "does not segregate"),
         ("1 0 .", BOY, "Y 5000000", "Y-linked, de novo"),
         ("0/1 0/0 1/1", BOY, "MT 3243", "mitochondrial"),
         ("1 0 0", GIRL, "MT 3243", "mitochondrial, de novo"),

@@ -72,12 +72,16 @@ def test_match_agrees_with_a_plain_loop(terms):
 
     def ratio(feature, rows):
         best = max(
-            len(lists) / having[a] * (1 if a == feature else model.NEAR) * frequency**0.5
+            len(lists)
+            / (having[a] ** 0.75 * max(having[feature], 1) ** 0.25)
+            * (1 if a == feature else model.BROADER if a == term else model.NEAR)
+            * frequency**model.OFTEN
             for row in rows
             for term, frequency in zip(lists[row], often[row], strict=True)
             for a in above[feature] & above[term]
         )
-        return best * (np.median(sizes) / sum(sizes[row] for row in rows)) ** 0.5
+        size = sum(sizes[row] for row in rows)
+        return best * ((np.median(sizes) + model.THIN) / (size + model.THIN)) ** 0.5
 
     def information(term):
         return np.log(len(lists) / having[term]) ** 2
@@ -161,7 +165,7 @@ def test_known_genes_come_first_by_match():
         phenotypes=features, candidates="OR4F5,FBN2,FBN1,MFAP2", method="rwr", data=store.EMBEDDED
     ).table
     assert ranking["gene"].to_list() == ["FBN1", "FBN2", "MFAP2", "OR4F5"]
-    assert ranking["known"].to_list() == [True, False, False, False]
+    assert ranking["known"].to_list() == [True, True, False, False]
 
 
 def test_the_best_diseases_are_named_and_few_genes_are_known():

@@ -11,6 +11,7 @@ from small_genome import GENES, KNOWLEDGE, named, noted, saved
 
 from genehunch.errors import InputError
 from genehunch.formats import source
+from genehunch.knowledge.genes import Genes
 from genehunch.query.candidates import resolve_candidates
 from genehunch.query.exome import glance, spool
 from genehunch.query.exome.model import described
@@ -241,3 +242,16 @@ def test_neither_order_nor_batches_nor_repeats_matter(monkeypatch):
 def test_bad_files_say_why(tmp_path, text, message):
     with pytest.raises(InputError, match=message):
         candidates(saved(tmp_path, "a.vcf", text))
+
+
+@pytest.mark.usefixtures("long_file")
+def test_genes_without_positions_take_annotated_variants():
+    unplaced = replace(KNOWLEDGE, genes=Genes.from_table(GENES.table["symbol", "ranked"]))
+    records = [
+        variant("SLX4", ""),
+        variant("", "", consequence="intergenic_variant"),
+        "16 9 A G . .",
+    ]
+    assert named(candidates(vcf(records, VEP), knowledge=unplaced)) == ["SLX4"]
+    with pytest.raises(InputError, match="no gene positions"):
+        candidates(vcf(records), knowledge=unplaced)

@@ -91,3 +91,11 @@ def test_mistakes(files):
     (files["phenotypes"] / "childA.txt").write_text("Seizure")
     with pytest.raises(genehunch.InputError, match="are both childA's"):
         genehunch.rank_cohort(**files)
+
+
+def test_a_region_confines_every_family_and_pathogenic_variants_are_named(files):
+    text = files["candidates"].read_text().replace("7\t1\t.\tA\tG", "7\t117559590\t.\tATCT\tA")
+    files["candidates"].write_text(text)
+    cohort = genehunch.rank_cohort(**files, region="chr8")
+    assert set(cohort.table["gene"]) == {"XPO7"}
+    assert "In family D: These pathogenic variants were left out: CFTR" in " ".join(cohort.notes)

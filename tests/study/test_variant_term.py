@@ -1,6 +1,7 @@
 """The weights of variants, on the embedded base."""
 
 import json
+from unittest.mock import patch
 
 import numpy as np
 import polars as pl
@@ -10,7 +11,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import genehunch
+from genehunch.formats import source
 from genehunch.formats.source import Pasted
+from genehunch.query.exome import glance
 from genehunch.study.variants import rates, term, weighing
 from genehunch.study.variants.genes import GeneModel
 
@@ -176,3 +179,6 @@ def test_any_calls_give_probabilities_or_a_message(records, sex, recessive):
         assert ranking.table["probability"].sum() <= 1
         assert not ranking.table["inheritance"].has_nulls()
         assert set(ranking.variants["gene"]) == set(ranking.table["gene"])
+        with patch.object(source, "BLOCK", 10), patch.object(glance, "_CELLS", 1):
+            piecemeal = ranked(records, TRIO.format(sex=sex), recessive=recessive)
+        assert piecemeal.table.equals(ranking.table)

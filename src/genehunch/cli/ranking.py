@@ -10,7 +10,6 @@ from genehunch.api.parts import BATCH, COHORT, EXPLAINED, SINGLE
 from genehunch.cli import console
 from genehunch.cli.options import group, with_flags
 from genehunch.errors import InputError, SeveralFamiliesError, listing
-from genehunch.files import is_folder
 from genehunch.options import options_in
 from genehunch.query.request import Output
 
@@ -41,8 +40,6 @@ def rank(*, top: Annotated[int, Parameter(group=group(Output.heading))] = 20, **
         return
     single = {option.name for option in options_in(*SINGLE)}
     try:
-        if is_folder(given.get("phenotypes")):
-            raise SeveralFamiliesError
         ranking = genehunch.rank(**{name: given[name] for name in given if name in single})
     except SeveralFamiliesError:
         _rank_cohort({"candidates": None, "pedigree": None} | _only(given, COHORT, "A cohort"), top)
@@ -152,7 +149,9 @@ def _show(table: "pl.DataFrame", extras: Sequence[str]) -> None:
 
         shown = pl.selectors.by_name(*_ON_SCREEN, *extras, "p_value", require_all=False)
         shown -= pl.selectors.by_name("variant_count", require_all=False)
-        words = pl.selectors.by_name("reasons", "seed", "note", require_all=False)
+        # The reasons would say the variants again.
+        sources = ("reasons", "seed", "note")["variants" in extras :]
+        words = pl.selectors.by_name(*sources, require_all=False)
         table = table.select(shown, why=pl.coalesce(words))
         table = table.select(column.name for column in table if column.count())
     console.show(table)

@@ -15,8 +15,10 @@ from genehunch.knowledge.ontology import Ontology
 
 UNRELATED, OWN, OF_GENE, OF_NEIGHBOURS = 0.03, 0.2, 0.2, 0.57
 """Where a patient's feature comes from: chance, the disease's terms, its gene's, like diseases'."""
-NEAR = 0.25
-"""The credit for a feature that is only akin to one of the disease's."""
+BROADER, NEAR = 0.4, 0.15
+"""The credit for a disease's term that is broader than the feature, and for one only akin to it."""
+OFTEN, THIN = 0.4, 10
+"""The power of a term's frequency; and a count that is added to each disease's terms."""
 UNSTATED = 0.5
 """The frequency of a term that has none."""
 UNDESCRIBED = 25
@@ -64,9 +66,9 @@ class Phenotypes:
         The match is a log likelihood ratio. A feature adds the log of a mixture of `r` for the
         disease, for all of its gene's diseases and for its neighbours. For each of a disease's
         terms, `r` is one over the share of diseases that have the two terms' rarest common
-        ancestor, times `NEAR` unless that ancestor is the feature itself, times the root of the
-        term's frequency over the disease's relative size. The best term counts. Features that are
-        akin to each other share one vote.
+        ancestor, moved a quarter of the way to the feature's own. It is less for a term that is
+        `BROADER` or only `NEAR`, for an infrequent one, and in a disease of many terms. The best
+        term counts. Features that are akin to each other share one vote.
 
         The coverage is the share of the disease's frequent and rare features that the patient has.
         """
@@ -77,27 +79,33 @@ class Phenotypes:
         below = self.ontology.descendants(above)
 
         def shared(ancestors: Indices, credit: Floats) -> Floats:
-            """For each annotation, the best credit of an ancestor that it lies under."""
+            """For each term, the best credit of an ancestor that it lies under."""
             best = np.zeros(len(self._ratio), np.float32)
             order = np.argsort(credit)
             for row, value in zip(above.searchsorted(ancestors[order]), credit[order], strict=True):
                 best[below.indices[below.indptr[row] : below.indptr[row + 1]]] = value
-            return best.take(annotated)
+            return best
 
         disease, first, gene = self._groups
-        own = np.sqrt(np.median(self.sizes) / self.sizes)
-        of_gene = np.sqrt(np.median(self.sizes) / np.add.reduceat(self.sizes[disease], first))
-        votes, root, match = self._votes(lineage), np.sqrt(frequency), np.zeros(len(disease))
+        own, of_gene = (
+            np.sqrt((np.median(self.sizes) + THIN) / (sizes + THIN))
+            for sizes in (self.sizes, np.add.reduceat(self.sizes[disease], first))
+        )
+        votes, often, match = self._votes(lineage), frequency**OFTEN, np.zeros(len(disease))
         rows = np.split(lineage.indices, lineage.indptr[1:-1])
         for term, ancestors, vote in zip(terms, rows, votes, strict=True):
-            credit = self._ratio[ancestors] * np.where(ancestors == term, 1, NEAR)
-            best = np.maximum.reduceat(shared(ancestors, credit) * root, starts)
+            rarity = self._ratio[ancestors] ** 0.75 * self._ratio[term] ** 0.25
+            credit = shared(ancestors, rarity * np.where(ancestors == term, 1, NEAR))
+            credit[ancestors] = np.maximum(credit[ancestors], BROADER * rarity)
+            best = np.maximum.reduceat(credit.take(annotated) * often, starts)
             ratio = OWN * own * best + OF_NEIGHBOURS * (self._neighbours @ (own * best))
             by_gene = OF_GENE * of_gene * np.maximum.reduceat(best[disease], first)
             match += vote * np.log(UNRELATED + ratio[disease] + by_gene[gene])
         information = np.log(self._ratio) ** 2
-        seen = np.add.reduceat(shared(above, information[above]) * frequency, starts)
-        whole = np.add.reduceat(information.take(annotated) * frequency, starts)
+        seen, whole = (
+            np.add.reduceat(each.take(annotated) * frequency, starts)
+            for each in (shared(above, information[above]), information)
+        )
         return match, (seen / (whole + UNDESCRIBED))[disease], float(votes.sum())
 
     def _votes(self, lineage: csr_array) -> Floats:

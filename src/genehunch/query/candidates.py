@@ -59,7 +59,7 @@ def resolve_candidates(
     elif source is not None:
         listed = _listed(knowledge, source, clues)
     located = typed_regions(knowledge, texts, clues)
-    return in_both(listed, located) if listed and located else listed or located
+    return _in_both(listed, located) if listed and located else listed or located
 
 
 def _listed(knowledge: Knowledge, source: Any, clues: Clues) -> Candidates:
@@ -83,8 +83,7 @@ def _listed(knowledge: Knowledge, source: Any, clues: Clues) -> Candidates:
     )
 
 
-def in_both(listed: Candidates, located: Candidates) -> Candidates:
-    """The `listed` genes that lie in the `located` regions."""
+def _in_both(listed: Candidates, located: Candidates) -> Candidates:
     left, right = (
         each.indices.to_frame("index").with_row_index(name)
         for name, each in (("located", located), ("listed", listed))

@@ -53,9 +53,9 @@ class Intervals:
 class GeneLocator(Intervals):
     """The genes of one build, each numbered by its index."""
 
-    def __init__(self, genes: Genes, build: str) -> None:
+    def __init__(self, genes: Genes, build: str, *, required: bool = True) -> None:
         placed = genes.positions(build).with_row_index("index").drop_nulls()
-        if placed.is_empty():
+        if required and placed.is_empty():
             others = [b for b in BUILDS if genes.positions(b)["start"].count()]
             remedy = f"Use `build={others[0]}`." if others else "Give the candidates by name."
             raise InputError(f"This knowledge base has no gene positions on {build}. {remedy}")

@@ -13,6 +13,7 @@ import polars as pl
 from genehunch import progress
 from genehunch.errors import InputError
 from genehunch.files import is_folder
+from genehunch.formats.vcf.effects import PATHOGENIC
 from genehunch.formats.vcf.header import is_vcf
 from genehunch.knowledge.base import Knowledge
 from genehunch.methods.base import Scorer
@@ -155,17 +156,14 @@ def _calls(request: Request, knowledge: Knowledge) -> Calls:
 
 
 def _lost(rows: pl.DataFrame, family: Family, shared: _Shared, knowledge: Knowledge) -> list[str]:
-    """Name a family's pathogenic variants that a filter on variants removed."""
-    aside = (
-        Exome.of(rows, family, recessive=True).aside
-        if shared.recessive
-        else rows.drop_nulls("aside")
-    )
-    return (
-        on_aside(aside, knowledge.genes.table["symbol"], aside["index"].clear(), "")
-        if len(aside)
-        else []
-    )
+    """Name a family's pathogenic variants that the filters or the region removed."""
+    if shared.scope is not None:
+        outside = ~pl.col("index").is_in(shared.scope.implode())
+        rows = rows.with_columns(pl.coalesce("aside", pl.when(outside).then(pl.lit("by region"))))
+    aside = Exome.of(rows, family, recessive=True).aside if shared.recessive else rows
+    aside = aside.filter(pl.col("aside").is_not_null(), clinvar=PATHOGENIC)
+    symbols = knowledge.genes.table["symbol"]
+    return on_aside(aside, symbols, aside["index"].clear(), "") if len(aside) else []
 
 
 def _rank(shared: _Shared, task: Task) -> pl.DataFrame:

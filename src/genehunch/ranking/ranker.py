@@ -10,8 +10,8 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from genehunch.errors import InputError, listing
-from genehunch.files import is_file
+from genehunch.errors import InputError, SeveralFamiliesError, listing
+from genehunch.files import is_file, is_folder
 from genehunch.formats.pedigree import features_in
 from genehunch.formats.vcf.header import is_vcf
 from genehunch.knowledge.base import Knowledge
@@ -87,6 +87,8 @@ class Ranker:
 
     def one(self) -> Ranking:
         """Rank for what is known, with reasons and the trust check where the method allows."""
+        if is_folder(self.request.known.phenotypes):
+            raise SeveralFamiliesError("A folder of phenotypes is a cohort's. Use `rank_cohort`.")
         given = self.request.suspects.candidates
         if self.stock != Scoring.method or not is_file(given) or not is_vcf(given):
             ranker = self.with_candidates()

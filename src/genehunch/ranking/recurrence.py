@@ -14,7 +14,7 @@ from genehunch.query.phenotypes import phenotypes_of
 
 TELLING = 0.002
 """The probability from which a family points to a gene."""
-ALIKE = 0.15
+ALIKE = 0.2
 """The likeness from which two patients are alike."""
 COLUMNS = ("family", "gene", "probability", "inheritance")
 _SHARED = 5

@@ -144,7 +144,8 @@ class Ranking:
         """How far to trust the ranking, and its probabilities."""
         said = [each.sentence for each in (self.trust, self.calibration) if each]
         if self.unsolved is not None:
-            said.insert(0, f"The chance that it is none of these genes is {self.unsolved:.2g}.")
+            chance = f"{self.unsolved:.2f}" if self.unsolved >= 0.01 else "under 0.01"
+            said.insert(0, f"The chance that it is none of these genes is {chance}.")
         return said
 
     def __repr__(self) -> str:

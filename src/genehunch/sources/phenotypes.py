@@ -31,7 +31,7 @@ def phenotype_tables(
     genes: Genes,
     variants: pl.DataFrame | None,
 ) -> dict[str, pl.DataFrame]:
-    """The tables, from rows of `disease`, its `term`, `gene`, `feature` and `frequency`.
+    """The tables, from rows of `disease`, its `term`, `gene`, `feature` and its counts.
 
     A disease keeps only the genes that are on record for it, so none that is disputed. One that
     comes without any takes its established genes. Features that it never shows are dropped.
@@ -39,11 +39,13 @@ def phenotype_tables(
     ontology, rows = shown.phenotypes, rows.drop_nulls("term")
     pairs = _pairs(rows, diseases, genes)
     heads = pairs.select("disease", "term").unique()
+    # One patient of one does not make a feature constant.
+    counted = (pl.col("frequency") * pl.col("patients") + 0.8) / (pl.col("patients") + 2)
     stated = (
         rows.join(heads, "disease", "semi")
         .filter(pl.col("frequency").ne_missing(0), pl.col("feature").is_not_null())
         .group_by("disease", "term", "feature")
-        .agg(pl.max("frequency"))
+        .agg(pl.coalesce(counted, "frequency").max().alias("frequency"))
     )
     if stated.is_empty():
         raise InputError(

@@ -142,7 +142,7 @@ def read_hpo_phenotypes(path: Path, without_iea: Path | None = None) -> pl.DataF
         .when(pl.col("disease").str.starts_with("OMIM:"))
         .then(pl.lit("omim"))
         .otherwise(pl.lit("listed")),
-        frequency=_frequency(),
+        **_frequency(),
     )
 
 
@@ -156,20 +156,23 @@ def read_hpoa(path: Path, iea: bool = True) -> pl.DataFrame:
         pl.col("qualifier").ne_missing("NOT"),
         iea | (pl.col("evidence") != "IEA"),
     )
-    return rows.select("disease", "term", gene=pl.lit(None, pl.String), frequency=_frequency())
+    return rows.select("disease", "term", gene=pl.lit(None, pl.String), **_frequency())
 
 
-def _frequency() -> pl.Expr:
+def _frequency() -> dict[str, pl.Expr]:
+    """The `frequency` from 0 to 1, and the number of `patients` if it was counted."""
     frequency = pl.col("frequency")
 
     def number(pattern: str) -> pl.Expr:
         return frequency.str.extract(pattern).cast(pl.Float64, strict=False)
 
-    return pl.coalesce(
+    patients = number(r"/([1-9]\d*)$")
+    share = pl.coalesce(
         frequency.replace_strict(_FREQUENCIES, default=None),
-        number(r"^(\d+)/") / number(r"/([1-9]\d*)$"),
+        number(r"^(\d+)/") / patients,
         number(r"^([\d.]+)%$") / 100,
     )
+    return {"frequency": share, "patients": patients}
 
 
 def _annotations(path: Path) -> pl.DataFrame:

@@ -66,6 +66,7 @@ class _Table:
         )
         needed = np.where(model == HOMOZYGOUS, 2, 1)[:, None]
         lacking = ((copies < needed) & (copies != MISSING) & self.affected).any(axis=1)
+        lacking |= (lineage == Y) & (not is_male)
         enough = np.where(model == ONE_COPY, 1, 2)[:, None]
         spared = ((copies >= enough) & self.healthy).any(axis=1) & (model != MATERNAL)
         new = np.select(
@@ -110,7 +111,7 @@ class _Table:
                 "dominant, with incomplete penetrance",
                 np.char.add("inherited from ", source),
             ],
-            "heterozygous",
+            "heterozygous" if self.family.samples else "no genotypes",
         )
         linked = np.select(
             [words == ASTRAY, lineage == X, lineage == Y], ["", "X-linked, ", "Y-linked, "], ""

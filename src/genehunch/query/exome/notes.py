@@ -30,8 +30,10 @@ def on_reading(sieve: Sieve, origin: str, whose: str) -> list[str]:
     }
     aside = "; ".join(f"{counts[step]:,} {words}" for step, words in steps.items() if counts[step])
     notes = [
-        f"{origin} has {sieve.glance.read:,} record(s); {counts[KEPT]:,} variant(s){whose} count."
-        + f" Of those in or near exons, these were set aside: {aside}." * bool(aside)
+        f"Of {sieve.glance.read:,} record(s) in {origin}, {counts[KEPT]:,} variant(s){whose} "
+        "were weighed."
+        + f" Of those in or near exons, these were set aside: {aside}."
+        * bool(aside)
     ]
     if fields := [name for measure in MEASURES for name in header.fields(measure)]:
         notes.append(f"These fields of {origin} were used: {listing(fields, 30)}.")
@@ -70,7 +72,8 @@ def on_family(family: Family) -> list[str]:
     others = (
         f"{p.name} ({roles.get(p.name, '')}{statuses[p.affected]})" for p in family.members[1:]
     )
-    return [f"The patient is {patient.name} ({patient.sex}), beside {listing(others, 20)}."]
+    sex = patient.sex or "sex unknown"
+    return [f"The patient is {patient.name} ({sex}), beside {listing(others, 20)}."]
 
 
 def on_aside(rows: pl.DataFrame, symbols: pl.Series, genes: pl.Series, what: str) -> list[str]:

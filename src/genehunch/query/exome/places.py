@@ -33,7 +33,7 @@ class Places:
 
     @cached_property
     def locator(self) -> GeneLocator:
-        return GeneLocator(self.genes, self.build)
+        return GeneLocator(self.genes, self.build, required=False)
 
     @cached_property
     def is_rna(self) -> Mask:

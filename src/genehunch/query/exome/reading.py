@@ -26,6 +26,7 @@ from genehunch.query.exome.places import Places
 from genehunch.query.exome.sieve import Sieve
 from genehunch.query.exome.spool import Spool
 from genehunch.query.filters import VariantFilter
+from genehunch.query.locator import GeneLocator
 from genehunch.query.model import Candidates
 
 
@@ -52,6 +53,8 @@ class Calls:
         """Pass over the records, in memory that does not grow with them or with the families."""
         origin, genes, alone = name_of(self.source), knowledge.genes, len(self.families) == 1
         _read_build(genes, self.header, origin, clues)
+        if not self.header.has_effects:
+            GeneLocator(genes, clues.build)  # Without annotations, the genes need positions.
         places = knowledge.cached((Places, clues.build), lambda: Places(knowledge, clues.build))
         sieve = Sieve(places, self.header, self.families, asked=self.asked)
         spool = Spool(len(self.families))
@@ -105,7 +108,7 @@ def variant_candidates(knowledge: Knowledge, calls: Calls, clues: Clues) -> Cand
         )
     exomes = calls.read(knowledge, clues)
     exome = Exome.of(*next(exomes.rows()), recessive=calls.asked.recessive)
-    notes = (*noted.on_family(exome.family), *exomes.notes)
+    notes = (*noted.on_family(exomes.families[0]), *exomes.notes)
     if exome.genes.is_empty():
         symbols = knowledge.genes.table["symbol"]
         lost = noted.on_aside(exome.aside, symbols, exome.aside["index"], "genes")

@@ -13,7 +13,7 @@ import polars as pl
 from genehunch.formats.vcf.effects import BENIGN, PATHOGENIC
 from genehunch.knowledge.layers import Floats, Indices, Mask
 from genehunch.query.exome import kinds
-from genehunch.query.exome.chromosomes import MITOCHONDRION
+from genehunch.query.exome.chromosomes import AUTOSOME, MITOCHONDRION
 from genehunch.query.exome.consequences import SPLICING
 from genehunch.query.exome.model import Exome
 from genehunch.study.variants.genes import GeneModel
@@ -170,7 +170,9 @@ def _in_this_patient(exome: Exome, kind: Indices, band: Indices) -> tuple[Floats
         return cells.reshape(len(KINDS), -1)
 
     copies, parents = exome.genotypes.copies, exome.family.parents
-    plain = (exome.variants["lineage"] == 0).to_numpy() & ~exome.variants["structural"].to_numpy()
+    plain = (exome.variants["lineage"] == AUTOSOME).to_numpy() & ~exome.variants[
+        "structural"
+    ].to_numpy()
     is_new = (copies[:, parents] == 0).all(axis=1) & (len(parents) == 2)
     is_new &= exome.genotypes.errors[:, [0, *parents]].max(axis=1) < 0.02
     inherited = np.maximum(np.outer(KINDS[:, 1], BANDS[:, 1]), counted(plain & (copies[:, 0] == 1)))

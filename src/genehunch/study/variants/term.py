@@ -138,7 +138,7 @@ def _sentence(variant: dict[str, object]) -> str:
         f"{name} {variant[key]:.3g}" for key, name in _SCORES.items() if variant[key] is not None
     ]
     if variant["surveyed"] and not variant["frequency"]:
-        remarks.insert(0, "in no population")
+        remarks.insert(0, "absent from the population data")
     if variant["error"] > 0.02:  # type: ignore[operator]
         remarks.append("a doubtful call")
     return f"{variant['text']}" + f" ({', '.join(remarks)})" * bool(remarks)

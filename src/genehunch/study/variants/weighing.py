@@ -35,7 +35,8 @@ def likelihood_ratios(exome: Exome, genes: GeneModel) -> Floats:
     first, second = exome.models["first"].to_numpy(), exome.models["second"].fill_null(0).to_numpy()
     model, lineages = exome.models["model"].to_numpy(), exome.variants["lineage"].to_numpy()[first]
     apart, ratios = exome.models["apart"].fill_null(False).to_numpy(), np.zeros(len(model))
-    for lineage in np.unique(lineages):
+    # A female's calls on Y are reads that belong elsewhere.
+    for lineage in sorted({*lineages.tolist()} - ({Y} if not weigher.is_male else set())):
         here = lineages == lineage
         if (chosen := here & ~np.isin(model, [HOMOZYGOUS, TWO_VARIANTS])).any():
             ratios[chosen] = weigher.one_copy(first[chosen], lineage)
@@ -54,7 +55,7 @@ class _Weigher:
         self._segregation = Segregation(exome.family, exome.genotypes)
         index = exome.variants["index"].to_numpy()
         self._dominant, self._recessive = genes.dominant[index], genes.recessive[index]
-        self._is_male = exome.family.members[0].sex == MALE
+        self.is_male = exome.family.members[0].sex == MALE
 
     def one_copy(self, rows: Indices, lineage: int) -> Floats:
         """A heterozygous, hemizygous or mitochondrial variant, inherited or new."""
@@ -66,9 +67,9 @@ class _Weigher:
         new, weight = self._new(lineage), self._dominant[rows]
         if lineage != AUTOSOME:
             weight = (weight + self._recessive[rows]) * (
-                IN_FEMALES if lineage == X and not self._is_male else 1
+                IN_FEMALES if lineage == X and not self.is_male else 1
             )
-        inherited = rates.inherited[rows] / (2 if lineage in (X, Y) and self._is_male else 1)
+        inherited = rates.inherited[rows] / (2 if lineage in (X, Y) and self.is_male else 1)
         by_chance = inherited * calls + rates.new[rows] * new_calls
         as_cause = weight * rates.dominant[rows] * ((1 - new) * causal + new * new_causal)
         if lineage == AUTOSOME:
@@ -98,7 +99,7 @@ class _Weigher:
 
     def family_history(self) -> float:
         """The chance of the relatives' statuses, whatever the gene."""
-        statuses, single = self._segregation.statuses, 1 + self._is_male
+        statuses, single = self._segregation.statuses, 1 + self.is_male
         return (
             0.5 * statuses(AUTOSOME, 1, self._new(AUTOSOME), DOMINANT)
             + 0.4 * statuses(AUTOSOME, 2, 0, RECESSIVE)
@@ -107,7 +108,7 @@ class _Weigher:
         )
 
     def _new(self, lineage: int) -> float:
-        return NEW_IN_FEMALES if lineage == X and not self._is_male else NEW[lineage]
+        return NEW_IN_FEMALES if lineage == X and not self.is_male else NEW[lineage]
 
 
 _ONE_OF_TWO = (RECESSIVE[0], 0.1, RECESSIVE[2])
