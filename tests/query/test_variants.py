@@ -13,7 +13,7 @@ from genehunch.errors import InputError
 from genehunch.formats import source
 from genehunch.knowledge.genes import Genes
 from genehunch.query.candidates import resolve_candidates
-from genehunch.query.exome import glance, spool
+from genehunch.query.exome import glance, kinds, spool
 from genehunch.query.exome.model import described
 from genehunch.query.filters import VariantFilter
 
@@ -255,3 +255,19 @@ def test_genes_without_positions_take_annotated_variants():
     assert named(candidates(vcf(records, VEP), knowledge=unplaced)) == ["SLX4"]
     with pytest.raises(InputError, match="no gene positions"):
         candidates(vcf(records), knowledge=unplaced)
+
+
+def test_old_line_endings_are_named():
+    with pytest.raises(InputError, match="carriage return alone"):
+        candidates(vcf(["16 3000000 A G PASS ."]).replace("\n", "\r"))
+
+
+@pytest.mark.parametrize(
+    ("biotype", "is_whole"),
+    [("protein_coding", True), ("mRNA", True), ("Coding", True), ("retained_intron", False)],
+)
+def test_only_a_coding_transcript_has_a_protein_to_lose(biotype, is_whole):
+    text = vcf(
+        [f"16 100 A G . CSQ=G|stop_gained|SLX4||{biotype}|"], VEP.replace("HGVSp", "BIOTYPE")
+    )
+    assert (candidates(text).exome.variants["kind"].item() < kinds.SPLICE) == is_whole

@@ -92,6 +92,11 @@ def read_header(source: Source) -> Header:
     if titles is None:
         cause = "it has no tab-separated #CHROM line" if head.strip() else "it is empty"
         raise InputError(f"{name_of(source)} is not valid VCF: {cause}. Export it again, whole.")
+    if re.search(r"\n[^#\s]", text[titles.end() :]):  # Records were taken for the header.
+        raise InputError(
+            f"{name_of(source)} is not valid VCF: its lines end in a carriage return alone. "
+            "Save it with Unix or Windows line endings."
+        )
     samples = titles[0].strip().split("\t")[9:]
     if len(set(samples)) < len(samples):
         twice = sorted(name for name in set(samples) if samples.count(name) > 1)

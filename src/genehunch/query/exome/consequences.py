@@ -16,6 +16,7 @@ SPLICING = 0.2
 FAILED, FAILED_CALL = "failed FILTER", "genotype failed FT"
 CONSEQUENCE, FREQUENCY = "by consequence", "too common"
 """Why a variant was set aside. It may have several of these, joined by commas."""
+_CODING = "(?i)^(protein_coding|coding|mRNA|(IG|TR)_._gene|)$"
 
 
 class Consequences:
@@ -64,7 +65,7 @@ class Consequences:
         return pairs.cast({"kind": pl.Int8, "row": pl.UInt32}), measures
 
     def _identified(self, effects: pl.DataFrame) -> pl.DataFrame:
-        """The worst effect of each `row` on each gene `index`, and whether any was `wanted`."""
+        """The worst effect of each `row` on each gene `index`, of those asked for if any is."""
         index = self.places.genes.any_indices(effects["id"])
         if index.has_nulls():
             index = index.fill_null(self.places.genes.any_indices(effects["symbol"]))
@@ -74,7 +75,7 @@ class Consequences:
         self.unknown.update(names.drop_nulls().unique())
         effects = effects.drop_nulls("index")
         kind, is_rna = pl.col("kind"), pl.lit(self.places.is_rna[effects["index"].to_numpy()])
-        side = ~pl.col("biotype").str.contains("^(protein_coding|)$") | (pl.col("loftee") == "LC")
+        side = ~pl.col("biotype").str.contains(_CODING) | (pl.col("loftee") == "LC")
         kind = (
             pl.when(kind == kinds.RNA, ~is_rna)
             .then(kinds.SILENT)

@@ -15,8 +15,8 @@ from genehunch.query.locator import GeneLocator, Intervals
 
 SITE, REGION = 2, 8
 """The bases of an intron that make its splice site, and its splice region."""
-SMALL_RNA = 500
-"""A gene that is no longer has no introns, as a rule."""
+SMALL_RNA, WHOLE_RNA = 500, 10_000
+"""Bases up to which any RNA gene counts, and up to which one that counts is taken as all exon."""
 
 
 class Places:
@@ -62,7 +62,7 @@ class Places:
         """Each `row` of `alleles` in a gene `index`, with its `consequence` and `kind`."""
         inside = self.locator.overlaps(alleles)
         index = inside["index"].to_numpy()
-        small = self.is_rna[index] & (self._lengths[index] < 20 * SMALL_RNA)
+        small = self.is_rna[index] & (self._lengths[index] < WHOLE_RNA)
         inside = inside.with_columns(
             consequence=pl.when(pl.Series(small)).then(
                 pl.lit("non_coding_transcript_exon_variant")

@@ -20,6 +20,7 @@ MOST_WEAK = 40
 ROWS = 50_000
 """How many rows are held in memory."""
 _ORDER = ("index", "position", "ref", "alt", "end")
+_PREFERRED = ("aside", ~pl.col("passing"), pl.col("cells").list.join(" "), "kind")
 
 
 class Spool:
@@ -58,11 +59,7 @@ class Spool:
             wanted = pl.col("family").is_between(first, first + step - 1)
             rows = _thinned(pl.concat(part.filter(wanted).collect() for part in parts))
             for family in range(first, min(first + step, self._families)):
-                own = (
-                    rows.filter(family=family)
-                    .drop("family")
-                    .sort(*_ORDER, "aside", ~pl.col("passing"))
-                )
+                own = rows.filter(family=family).drop("family").sort(*_ORDER, *_PREFERRED)
                 # Files that were joined may have a variant twice.
                 yield own.unique(_ORDER, keep="first", maintain_order=True)
 

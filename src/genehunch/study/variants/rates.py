@@ -170,9 +170,8 @@ def _in_this_patient(exome: Exome, kind: Indices, band: Indices) -> tuple[Floats
         return cells.reshape(len(KINDS), -1)
 
     copies, parents = exome.genotypes.copies, exome.family.parents
-    plain = (exome.variants["lineage"] == AUTOSOME).to_numpy() & ~exome.variants[
-        "structural"
-    ].to_numpy()
+    variants = exome.variants
+    plain = ((variants["lineage"] == AUTOSOME) & ~variants["structural"]).to_numpy()
     is_new = (copies[:, parents] == 0).all(axis=1) & (len(parents) == 2)
     is_new &= exome.genotypes.errors[:, [0, *parents]].max(axis=1) < 0.02
     inherited = np.maximum(np.outer(KINDS[:, 1], BANDS[:, 1]), counted(plain & (copies[:, 0] == 1)))

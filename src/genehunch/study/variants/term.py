@@ -54,7 +54,7 @@ def variant_term(exome: Exome, genes: GeneModel) -> VariantTerm:
     more = pl.when(pl.col("count") > SHOWN).then(
         pl.format("; and {} more", pl.col("count") - SHOWN)
     )
-    # A model that fits is named beside the weightiest, which is named only if it is one at all.
+    # The weightiest model is named, and any other that surely fits.
     named = models.filter((pl.col("inheritance") != ASTRAY) | pl.col("second").is_null())
     words = (
         named.filter(_is_sure() | pl.col("index").is_first_distinct())
