@@ -2,8 +2,8 @@
 
 import numpy as np
 import polars as pl
+from cutoffs import base_of
 
-import genehunch
 from genehunch.evaluation.splits import DECOYS, Intervals
 from genehunch.methods import registry
 from genehunch.methods.running import BATCH, checked_scores, fit
@@ -21,7 +21,7 @@ class Discoveries:
 
     def __init__(self, data, out):
         folder, self.out = data / "prospective-2020", out
-        self.knowledge = genehunch.load(out / "prospective" / "data")
+        self.knowledge = base_of(2020, data, out)
         genes = self.knowledge.genes
         self.size, self.queries = genes.size, []
         filed = set(pl.read_csv(folder / "already-filed.tsv", separator="\t").rows())
@@ -43,15 +43,11 @@ class Discoveries:
         self.pairs = pl.DataFrame(pairs, ["kind", "row", "filed"], orient="row")
         self.intervals = np.array(lists)
 
-    def options(self, method):
-        weights = self.out / "prospective" / "weights-0.npz"
-        return {"weights": str(weights)} if method == "hunch" else {}
-
     def scores(self, method):
         """Queries x genes."""
         path, knowledge = self.out / "probability" / f"{method}.npy", self.knowledge
         if not path.exists():
-            made = registry.create(method, self.options(method))
+            made = registry.create(method).located(knowledge.folder)
             scorer = fit(made, knowledge.evidence, lambda: knowledge.associations, seed=0)
             batches = (self.queries[at : at + BATCH] for at in range(0, len(self.queries), BATCH))
             scores = np.concatenate([checked_scores(scorer, some, self.size) for some in batches])

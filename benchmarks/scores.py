@@ -32,7 +32,6 @@ def genome_ranks(found, method, study):
             scores=None if values is None else pl.DataFrame({"entrez_id": genes, **values}),
             status=["other", "new"],
             method=method,
-            options=found.options(method),
             data=found.knowledge,
         ).table
         recalls.append(

@@ -1,5 +1,8 @@
 """A small made-up world in which each disease is one planted module of genes."""
 
+from dataclasses import replace
+from functools import cache
+
 import numpy as np
 import polars as pl
 from scipy.sparse import csr_array
@@ -9,8 +12,10 @@ from genehunch.knowledge.base import Knowledge
 from genehunch.knowledge.evidence import Evidence
 from genehunch.knowledge.genes import Genes
 from genehunch.knowledge.layers import GO_TOPICS, Annotation, Network, Profile
+from genehunch.knowledge.ontology import Ontology
+from genehunch.sources.forecast import forecast
 
-SIZE = 400
+SIZE, DESCRIBED = 400, 12
 ISOLATED = np.arange(SIZE - 5, SIZE)
 """Genes that no layer says anything about."""
 _order = np.random.default_rng(0).permutation(SIZE - 5)
@@ -83,3 +88,47 @@ def knowledge(seed=0):
     return Knowledge(
         Genes.from_table(pl.DataFrame(genes)), evidence(seed), name="planted", labels=associations
     )
+
+
+def signs(module):
+    return [f"HP:00{10_000 + 3 * module + k}" for k in range(3)]
+
+
+@cache
+def described():
+    """The first few genes of each module have a disease each, with two of the module's signs.
+
+    Even modules are dominant, and odd ones recessive.
+    """
+    modes, root = ["HP:0000006", "HP:0000007"], "HP:0000118"
+    features = [sign for module in range(len(MODULES)) for sign in signs(module)]
+    parents = {root: [], **{mode: [] for mode in modes}, **{sign: [root] for sign in features}}
+    ontology = _ontology(parents)
+    rows = [
+        (f"OMIM:{600_000 + gene}", [gene], [*np.delete(signs(k), at % 3), modes[k % 2]])
+        for k, genes in enumerate(MODULES.values())
+        for at, gene in enumerate(genes[:DESCRIBED].tolist())
+    ]
+    ids, genes, terms = map(list, zip(*rows, strict=True))
+    numbers = [ontology.numbers(pl.Series(each)).to_list() for each in terms]
+    profiles = pl.DataFrame({"id": ids, "name": ids, "genes": genes, "terms": numbers})
+    profiles = profiles.with_columns(frequency=pl.lit([1.0] * 3))
+    counts = ontology.ancestors(np.ravel(numbers)).sum(axis=0).astype(int).clip(max=len(ids))
+    tables = {
+        "phenotypes": ontology.table.with_columns(diseases=counts),
+        "profiles": profiles,
+        "diseases": _ontology({name: [] for name in ids}).table,
+    }
+    labels = Associations.from_sets(dict(zip(ids, genes, strict=True)), SIZE)
+    base = replace(
+        knowledge(), labels=lambda: labels, tables={k: v.clone for k, v in tables.items()}
+    )
+    learnt = replace(labels, source=forecast(base))
+    return replace(base, labels=lambda: learnt)
+
+
+def _ontology(parents):
+    terms = pl.DataFrame(
+        {"id": list(parents), "parents": pl.Series(parents.values(), dtype=pl.List(pl.String))}
+    )
+    return Ontology.from_terms(terms.with_columns(name="sign " + pl.col("id").str.slice(-4)))

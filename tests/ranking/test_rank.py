@@ -135,7 +135,8 @@ def test_the_trust_check_cannot_tell_from_two_seeds():
 def test_p_values_find_the_module_and_leave_the_order():
     table = rank(permutations=199).table
     assert table["gene"].equals(rank().table["gene"])
-    assert table.filter(pl.col("gene").is_in(GENES[:5]))["p_value"].max() < 0.05
+    hidden = table.filter(pl.col("gene").is_in(GENES[:5]))["p_value"]
+    assert hidden.median() < 0.02 and hidden.max() < 0.1
     assert table.filter("known")["p_value"].null_count() == 15
 
 

@@ -197,7 +197,7 @@ def test_the_embedded_base_is_whole_credited_and_small():
         facts = (source.credit, source.release, source.licence, source.sha256)
         assert all(facts)
         assert facts == (file.credit, file.release, file.licence, file.sha256)
-    assert sum(path.stat().st_size for path in store.EMBEDDED.iterdir()) < 30e6
+    assert sum(path.stat().st_size for path in store.EMBEDDED.iterdir()) < 35e6
     ranked = knowledge.genes.table.filter("ranked")["symbol"]
     assert {"RNU4-2", "RMRP", "TERC"} < set(ranked)
 

@@ -18,6 +18,7 @@ from genehunch.methods.base import Method, Query
 from genehunch.options import filled, taking, words
 from genehunch.parallel import Workers
 from genehunch.query.genes import resolve_sets
+from genehunch.query.patients import resolve_patients
 from genehunch.query.request import Data, Tuning
 from genehunch.ranking.listing import as_query
 from genehunch.report.evaluation_files import write_evaluation
@@ -26,25 +27,32 @@ Methods = str | Method | Sequence[str | Method] | Mapping[str, str | Method]
 
 
 @taking(*EVALUATION)
-def evaluate(sets: Any, methods: Methods = Comparison.methods, **options: Any) -> Evaluation:
-    """Hide genes, and measure how well each method finds them again.
+def evaluate(sets: Any = None, methods: Methods = Comparison.methods, **options: Any) -> Evaluation:
+    """Measure how well each method finds hidden genes, later discoveries or patients' genes.
 
-    Sets may also be a data frame or a mapping. Methods may be a list of names and `Method`
-    objects, or a mapping from labels to either. With a network of your own, targets and decoys
-    are that network's genes.
+    Patients may also be a data frame, and sets a data frame or a mapping. Methods may be a list of
+    names and `Method` objects, or a mapping from labels to either. With a network of your own,
+    targets and decoys are that network's genes.
     """
     asked, protocol = filled(Comparison, options), filled(Protocol, options)
     tuning, workers = filled(Tuning, options), filled(Workers, options)
     if asked.held_out is not None and protocol.split is not None:
         raise InputError("Give `held_out=` or `split=`, not both.")
+    if (sets is None) == (asked.patients is None):
+        raise InputError("Give `sets=` or `patients=`, one of the two.")
+    if sets is None and (asked.held_out is not None or protocol.split is not None):
+        raise InputError("`held_out=` and `split=` go with `sets=`, not with `patients=`.")
     folder = None if asked.out is None else Path(asked.out).expanduser()
     made = _methods(methods, tuning)
     knowledge = opened(filled(Data, options))
     notes = list(knowledge.notes)
-    known = _queries(knowledge, sets, notes)
+    known, patients = [] if sets is None else _queries(knowledge, sets, notes), None
+    if asked.patients is not None:
+        patients, remarks = resolve_patients(knowledge, asked.patients)
+        notes += remarks
     found = None if asked.held_out is None else _queries(knowledge, asked.held_out, notes)
     located = {label: method.located(knowledge.folder) for label, method in made.items()}
-    experiment = Experiment(knowledge, known, found, protocol, tuning.seed, tuple(notes))
+    experiment = Experiment(knowledge, known, found, protocol, tuning.seed, tuple(notes), patients)
     result = experiment.run(located, workers, folder)
     if folder is not None:
         write_evaluation(result, folder, knowledge.sources)

@@ -51,6 +51,12 @@ def opened(asked: Data) -> Knowledge:
     evidence = evidence.select(words(asked.layers), words(asked.without))
     if evidence is knowledge.evidence:
         return knowledge
+    before = knowledge.evidence
+    is_whole = set(before.layers) <= set(evidence.layers) and before.traits is evidence.traits
+    if not is_whole and knowledge.associations.source:
+        labels = replace(knowledge.associations, source=None)
+        knowledge = replace(knowledge, labels=lambda: labels)
+        notes = (*notes, "Genes' expected phenotypes rest on every layer, and so are left out.")
     return replace(knowledge, evidence=evidence, altered=True, notes=notes)
 
 

@@ -8,15 +8,18 @@ from genehunch.cli import console
 from genehunch.cli.options import with_flags
 
 
-@with_flags(*EVALUATION, required="sets")
+@with_flags(*EVALUATION)
 def evaluate(**given: Any) -> None:
-    """Hide genes, and measure how well methods find them."""
+    """Measure how well methods find hidden genes, later discoveries or patients' genes."""
     result = genehunch.evaluate(**given)
     for text in result.notes:
         console.note(f"Note: {text}")
     console.show(
         result.summary.select("method", "queries", "targets", *result.leading, "retrospective")
     )
+    if not (parts := result.by_status).is_empty() and result.among != "interval":
+        console.note("Among the genes of the same status:")
+        console.show(parts.select("status", "method", "queries", "targets", *result.leading))
     if "out" in given:
         console.note(f"Wrote {given['out']}.")
 

@@ -18,9 +18,9 @@ def group(heading: str) -> Group:
     return Group.create_ordered(heading)
 
 
-def with_flags(*parts: Any, required: str = "") -> Callable[[F], F]:
+def with_flags(*parts: Any) -> Callable[[F], F]:
     """Make a command's `**` argument the parts' options. It gets only those that were given."""
-    flags = {o.name: _flag(o, o.name == required) for o in options_in(*parts) if o.typed}
+    flags = {o.name: _flag(o) for o in options_in(*parts) if o.typed}
 
     def decorate(command: F) -> F:
         whole = extended(command, list(flags.values()))
@@ -31,7 +31,7 @@ def with_flags(*parts: Any, required: str = "") -> Callable[[F], F]:
     return decorate
 
 
-def _flag(declared: Option, required: bool) -> inspect.Parameter:
+def _flag(declared: Option) -> inspect.Parameter:
     details = Parameter(
         name=f"--{declared.flag}" if declared.flag else None,
         help=declared.help,
@@ -41,6 +41,6 @@ def _flag(declared: Option, required: bool) -> inspect.Parameter:
     return inspect.Parameter(
         declared.name,
         inspect.Parameter.KEYWORD_ONLY,
-        default=inspect.Parameter.empty if required else declared.default,
+        default=declared.default,
         annotation=Annotated[declared.typed, details],
     )

@@ -23,14 +23,18 @@ from genehunch.knowledge.layers import Mask, Network
 from genehunch.methods import registry
 from genehunch.methods.base import Method, Query
 from genehunch.parallel import Workers
+from genehunch.query.model import Seeds
+from genehunch.query.request import STATUSES
 from genehunch.ranking import provenance
+from genehunch.ranking.listing import as_query
+from genehunch.ranking.prior import Prior
 
 PARTS = ".genehunch-unfinished"
 
 
 @dataclass(frozen=True, eq=False)
 class Experiment:
-    """Gene sets to test on, by cross-validation or against the genes `found` later."""
+    """Gene sets, tested by cross-validation or on the genes `found` later; or `patients`."""
 
     knowledge: Knowledge
     sets: Sequence[Query]
@@ -38,10 +42,19 @@ class Experiment:
     protocol: Protocol
     seed: int = 0
     notes: tuple[str, ...] = ()
+    patients: Sequence[tuple[Seeds, int]] | None = None
 
     def __post_init__(self) -> None:
         if (build := self.protocol.build) not in BUILDS:
             raise InputError(f"`build=` is one of {listing(BUILDS)}, not {build!r}.")
+        if self.protocol.among == "status" and self._hides:
+            raise InputError("Hidden genes have no status. Give `held_out=` or `patients=`.")
+        if self.protocol.skip_filed and self.found is None:
+            raise InputError("`skip_filed=` leaves out held-out genes, and needs `held_out=`.")
+
+    @property
+    def _hides(self) -> bool:
+        return self.found is None and self.patients is None
 
     def run(self, methods: Mapping[str, Method], workers: Workers, out: Path | None) -> Evaluation:
         """Rank every target with every method, and with the seed-blind baselines."""
@@ -59,11 +72,18 @@ class Experiment:
                     f"{label} is retrospective: it learned from {seen:,} of the targets. Use "
                     "`retrain=`, or a knowledge base and weights from before the cut-off."
                 )
+            if fitted := leaks.fitted_on(method, self.knowledge.name, design.trials):
+                retrospective.add(label)
+                notes.append(
+                    f"{label} is retrospective: its coefficients were fitted on {fitted:,} of the "
+                    "targets."
+                )
         methods |= {name: made for name, made in self._baselines().items() if name not in methods}
-        design = replace(design, methods=methods)
+        priors = {label: Prior.of(made.name, self.knowledge) for label, made in methods.items()}
+        design = replace(design, methods=methods, priors={} if self._hides else priors)
         record = provenance.of_data(self.knowledge) | asdict(self.protocol)
         split = self.protocol.split or "kfold" if self.found is None else "held-out"
-        record |= {"split": split, "seed": self.seed}
+        record |= {"split": split if self.patients is None else "patients", "seed": self.seed}
         record["methods"] = {label: provenance.of_method(made) for label, made in methods.items()}
         measures = runner.run(design, workers, _parts(design, record, out) if out else {})
         ranks = self._table(design, measures).with_columns(
@@ -88,7 +108,15 @@ class Experiment:
         intervals = splits.Intervals(knowledge.genes.positions(protocol.build), pool)
         eligible = intervals.placed if protocol.among == "interval" else pool
         known = {query.name: query.genes for query in self.sets}
-        if self.found is None:
+        if self.patients is not None:
+            wanted = np.array([gene for _, gene in self.patients], int)
+            trials = [
+                splits.Trial(as_query(seeds, evidence.size), gene, gene, patient=seeds)
+                for (seeds, _), gene in zip(self.patients, wanted[:, None], strict=True)
+                if eligible[gene].all()
+            ]
+            hidden, associations = [np.empty(0, int)], knowledge.associations
+        elif self.found is None:
             wanted = np.concatenate(list(known.values()))
             hidden = splits.hidden_genes(
                 np.unique(wanted[eligible[wanted]]),
@@ -109,6 +137,7 @@ class Experiment:
             new = [np.setdiff1d(found[name], known[name]) for name in found if name in known]
             wanted, hidden = np.concatenate([np.empty(0, int), *new]), [np.empty(0, int)]
             trials = splits.prospective(self.sets, found, eligible)
+            trials = self._unfiled(trials, notes)
             associations = knowledge.associations.updated(known)
         lost = {
             "are not in the network": ~pool[wanted],
@@ -126,11 +155,30 @@ class Experiment:
             )
         return Design({}, evidence, associations, trials, hidden, pool, intervals, self.seed)
 
+    def _unfiled(self, trials: list[splits.Trial], notes: list[str]) -> list[splits.Trial]:
+        """Count the targets that are no discoveries, and leave them out if asked to."""
+        filed = [leaks.filed(self.knowledge.associations, trial) for trial in trials]
+        if not (count := sum(map(np.count_nonzero, filed))):
+            return trials
+        said = f"{count:,} targets are already filed under a disease that holds all of their seeds"
+        if not self.protocol.skip_filed:
+            notes.append(f"{said}. `skip_filed=` leaves them out.")
+            return trials
+        notes.append(f"{said}, and are left out.")
+        kept = zip(trials, filed, strict=True)
+        return [replace(t, targets=t.targets[~gone]) for t, gone in kept if not gone.all()]
+
     def _seen(self, method: Method, design: Design) -> int:
         """How many targets the method could know without finding them."""
         trained = leaks.as_associations(method.trained_on(), self.knowledge.genes)
-        if self.found is None:
+        if self._hides:
             return leaks.seen_anywhere(trained, design.trials)
+        if self.patients is not None:
+            # A gene that this base has for no disease must be as new to the weights.
+            known = self.knowledge.disease_genes
+            return leaks.seen_anywhere(
+                trained, [t for t in design.trials if not known[t.targets[0]]]
+            )
         routes = [trained, design.associations] if method.needs.diseases else [trained]
         return max(leaks.seen_for_disease(labels, design.trials) for labels in routes)
 
@@ -143,6 +191,7 @@ class Experiment:
         rows = []
         for trial in design.trials:
             query, linked = trial.query, design.evidence.published_with(trial.query.genes)
+            statuses = design.statuses(trial)
             rows += [
                 (
                     query.name,
@@ -150,16 +199,18 @@ class Experiment:
                     trial.fold,
                     len(query.genes),
                     linked is not None and linked[gene],
+                    None if statuses is None else STATUSES[statuses[gene]],
                 )
                 for gene in trial.targets.tolist()
             ]
-        names, indices, folds, seeds, links = (list(column) for column in zip(*rows, strict=True))
+        names, indices, folds, seeds, links, kinds = map(list, zip(*rows, strict=True))
         targets = self.knowledge.genes.table.select("entrez_id", gene="symbol")[indices]
         targets = targets.with_columns(
             query=pl.Series(names),
             fold=pl.Series(folds),
             seeds=pl.Series(seeds),
             linked=pl.lit(None, pl.Boolean) if linked is None else np.array(links),
+            status=pl.Series(kinds, dtype=pl.String),
         )
         tables = (
             targets.hstack(pl.DataFrame(values, runner.MEASURES, orient="row")).with_columns(
@@ -175,9 +226,9 @@ def _parts(design: Design, record: Mapping[str, Any], out: Path) -> dict[str, Pa
     """A folder per method, named by all that its ranks depend on."""
     from joblib import hash as digest
 
-    trials = [(t.query.name, t.query.genes, t.query.weights, t.targets) for t in design.trials]
+    trials = [(*vars(t.query).values(), t.targets) for t in design.trials]
     shared = {key: value for key, value in record.items() if key != "methods"}
-    flat = [part if isinstance(part, str) else part.tobytes() for t in trials for part in t]
+    flat = [part.tobytes() if isinstance(part, np.ndarray) else part for t in trials for part in t]
     common = digest([shared, flat, design.associations.matrix.indices])
     return {
         label: out / PARTS / digest([common, label, own])

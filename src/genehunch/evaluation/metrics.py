@@ -21,7 +21,7 @@ def per_target(ranks: pl.DataFrame, among: str) -> pl.DataFrame:
     together = ["method", "query", "fold"]
     place = _RANK.rank("ordinal").over(together) if among == "genome" else pl.lit(1)
     metrics = {
-        "auc": (pl.col("candidates") - _RANK) / _DECOYS,
+        "auc": ((pl.col("candidates") - _RANK) / _DECOYS).fill_nan(1),
         "mrr": 1 / _RANK,
         "average_precision": place / (_RANK + place - 1),
     }

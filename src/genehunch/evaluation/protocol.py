@@ -2,13 +2,13 @@
 
 from dataclasses import dataclass
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, get_args
 
 from genehunch.errors import InputError
 from genehunch.options import option
 
 Split = Literal["loo", "kfold", "least-studied"]
-Among = Literal["interval", "genome"]
+Among = Literal["interval", "genome", "status"]
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,10 @@ class Comparison:
     held_out: Any = option(
         "The genes found later, given like the sets, instead of a split. The associations then "
         "stay as they are.",
+        Path,
+    )
+    patients: Any = option(
+        "Solved patients instead of sets: a table of id, phenotypes, gene and any inheritance.",
         Path,
     )
     methods: Any = option(
@@ -42,7 +46,9 @@ class Protocol:
     )
     folds: int = option("The number of folds of kfold.", int, default=10)
     among: Among = option(
-        "Rank each gene in the genome, or among its 99 nearest genes.", Among, default="genome"
+        "Rank each gene in the genome, among its 99 nearest genes, or among those of its status.",
+        Among,
+        default="genome",
     )
     build: str = option("The genome build of the intervals.", default="GRCh38")
     retrain: bool = option(
@@ -51,7 +57,12 @@ class Protocol:
         bool,
         default=False,
     )
+    skip_filed: bool = option(
+        "Leave out the held-out genes that a disease with all of the seeds already holds.",
+        bool,
+        default=False,
+    )
 
     def __post_init__(self) -> None:
-        if self.among not in ("interval", "genome"):
-            raise InputError(f"`among=` is interval or genome, not {self.among!r}.")
+        if self.among not in get_args(Among):
+            raise InputError(f"`among=` is interval, genome or status, not {self.among!r}.")

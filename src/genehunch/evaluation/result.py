@@ -15,6 +15,7 @@ from genehunch.errors import InputError
 from genehunch.evaluation import metrics, statistics
 from genehunch.evaluation.protocol import Among
 from genehunch.knowledge.layers import Memo
+from genehunch.query.request import STATUSES
 
 RANKS, RECORD = "ranks.tsv", "run.json"
 
@@ -28,10 +29,10 @@ class Evaluation(Memo):
     ranks
         `method`, `query`, `entrez_id`, `rank` and `candidates`; then `gene`, `fold`, `seeds`
         (how many), `linked` (the gene shares a focused paper with a seed), `retrospective` (the
-        method had seen some answers), and the rank and list size both in the genome and in the
-        interval.
+        method had seen some answers), the gene's `status` unless it was hidden, and the rank and
+        list size in the genome, in the interval and among the genes of that status.
     among
-        Which of those two `rank` is.
+        Which of those three `rank` is.
     provenance
         Versions, checksums, options and the random seed.
     """
@@ -48,7 +49,7 @@ class Evaluation(Memo):
         if not (folder / RECORD).is_file():
             raise InputError(f"{folder} holds no finished evaluation: it has no {RECORD}.")
         record = json.loads((folder / RECORD).read_text(encoding="utf-8"))
-        text = dict.fromkeys(("method", "query", "gene"), pl.String())
+        text = dict.fromkeys(("method", "query", "gene", "status"), pl.String())
         types = text | {"entrez_id": pl.Int64(), "linked": pl.Boolean()}
         ranks = pl.read_csv(
             folder / RANKS, separator="\t", schema_overrides=types, infer_schema_length=None
@@ -56,7 +57,7 @@ class Evaluation(Memo):
         return cls(ranks, record["among"], tuple(record["notes"]), record["provenance"])
 
     def within(self, among: Among) -> Evaluation:
-        """The same run, ranked within the interval or within the genome."""
+        """The same run, ranked within the interval, the genome or the genes of each status."""
         ranks = self.ranks.with_columns(
             rank=pl.col(f"{among}_rank"), candidates=pl.col(f"{among}_candidates")
         )
@@ -95,6 +96,21 @@ class Evaluation(Memo):
         pooled = self._per_target.group_by("method").agg(pooled_auc=pl.col("auc").mean())
         marks = self.ranks.group_by("method").agg(pl.col("retrospective").any())
         return means.join(pooled.join(marks, "method"), "method", maintain_order="left")
+
+    @cached_property
+    def by_status(self) -> pl.DataFrame:
+        """A `summary` for each `status`, ranked among its genes. Hidden genes have no status."""
+        none = self.summary.clear().with_columns(status=pl.lit(""))
+        # A stored evaluation may lack the column.
+        present = set(self.ranks.get_column("status", default=none["status"]))
+        parts = (
+            self.where(pl.col("status") == status)
+            .within("status")
+            .summary.with_columns(status=pl.lit(status))
+            for status in STATUSES
+            if status in present
+        )
+        return pl.concat([none, *parts]).select("status", pl.exclude("status"))
 
     def intervals(self, *names: str) -> pl.DataFrame:
         """Means with 95% bootstrap intervals over diseases, for some metrics or all."""

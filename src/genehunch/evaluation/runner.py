@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 from itertools import groupby
 from pathlib import Path
@@ -19,10 +19,17 @@ from genehunch.knowledge.layers import Floats, Indices, Mask, Memo
 from genehunch.methods.base import Method, Scorer
 from genehunch.methods.running import BATCH, checked_scores, fit
 from genehunch.parallel import Workers
+from genehunch.query.model import Seeds
+from genehunch.ranking.prior import Prior
 
 Task = tuple[str, int, int]
 """A method's label, and the start and end of its trials."""
-MEASURES = ("genome_rank", "genome_candidates", "interval_rank", "interval_candidates")
+MEASURES = tuple(
+    f"{among}_{measure}"
+    for among in ("genome", "interval", "status")
+    for measure in ("rank", "candidates")
+)
+_NOWHERE = (np.nan, np.nan)
 
 
 @dataclass(frozen=True, eq=False)
@@ -35,6 +42,8 @@ class Design(Memo):
         For each fold, the genes to remove from `associations`.
     pool
         The genes that may be decoys.
+    priors
+        By method, unless the targets are hidden genes, which have no status.
     """
 
     methods: Mapping[str, Method]
@@ -45,6 +54,12 @@ class Design(Memo):
     pool: Mask
     intervals: Intervals
     seed: int
+    priors: Mapping[str, Prior] = field(default_factory=dict)
+
+    def statuses(self, trial: Trial) -> Indices | None:
+        """Each gene's place in `STATUSES`."""
+        prior = next(iter(self.priors.values()), None)
+        return prior.statuses(trial.patient or Seeds())[: len(self.pool)] if prior else None
 
     def scorer(self, label: str, fold: int) -> Scorer:
         """The method fitted for a fold. Only the latest fit is kept, to bound memory."""
@@ -103,10 +118,21 @@ def _measure(design: Design, task: Task) -> Floats:
     batch = checked_scores(scorer, [trial.query for trial in trials], design.evidence.size)
     rows = []
     for number, (trial, scores) in enumerate(zip(trials, batch, strict=True), start):
-        others = design.pool.copy()
+        if trial.patient and design.methods[label].needs.seeds:
+            # As in a ranking, the diseases that fit count beside the method.
+            terms = design.priors[label].terms(trial.patient, scores)
+            scores = np.sum([term.values for term in terms], axis=0)[: len(scores)]
+        others, statuses = design.pool.copy(), design.statuses(trial)
         others[trial.excluded] = False
-        genome = scores[others]
-        for score, near in zip(scores[trial.targets], design.decoys(number), strict=True):
-            local = (mean_rank(score, scores[near]), len(near) + 1) if len(near) else (np.nan,) * 2
-            rows.append((mean_rank(score, genome), len(genome) + 1, *local))
+        for gene, near in zip(trial.targets, design.decoys(number), strict=True):
+            place = partial(_placed, scores[gene])
+            local = place(scores[near]) if len(near) else _NOWHERE
+            of_status = _NOWHERE
+            if statuses is not None:
+                of_status = place(scores[others & (statuses == statuses[gene])])
+            rows.append((*place(scores[others]), *local, *of_status))
     return np.array(rows)
+
+
+def _placed(score: float, decoys: Floats) -> tuple[float, float]:
+    return mean_rank(score, decoys), len(decoys) + 1

@@ -14,6 +14,7 @@ from genehunch.evaluation.protocol import Split
 from genehunch.knowledge.evidence import Evidence
 from genehunch.knowledge.layers import Indices, Mask
 from genehunch.methods.base import Query
+from genehunch.query.model import Seeds
 
 DECOYS = 99
 
@@ -28,12 +29,15 @@ class Trial:
         All of the disease's genes. None of them is a decoy for another.
     fold
         Trials of one fold share their associations.
+    patient
+        What the query was made from, if it is a patient's.
     """
 
     query: Query
     targets: Indices
     excluded: Indices
     fold: int = 0
+    patient: Seeds | None = None
 
 
 def hidden_genes(

@@ -2,23 +2,32 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import ArrayLike
 from scipy.sparse import csr_array
 
-from genehunch.knowledge.layers import Indices
+from genehunch.knowledge.forecast import Forecast
+from genehunch.knowledge.layers import Indices, Memo
 
 
 @dataclass(frozen=True, eq=False)
-class Associations:
-    """Known pairs, as a disease x gene matrix of ones. No disease is empty."""
+class Associations(Memo):
+    """Known pairs, as a disease x gene matrix of ones. No disease is empty.
+
+    `source` is what was learned from the diseases' phenotypes, or a function that loads it.
+    """
 
     diseases: tuple[str, ...]
     matrix: csr_array
+    source: Forecast | Callable[[], Forecast] | None = None
+
+    @cached_property
+    def forecast(self) -> Forecast | None:
+        return self.source() if callable(self.source) else self.source
 
     @classmethod
     def from_sets(cls, sets: Mapping[str, ArrayLike], size: int) -> Associations:
@@ -45,12 +54,15 @@ class Associations:
         return len(self.diseases)
 
     def hiding(self, genes: ArrayLike) -> Associations:
-        """The same labels with `genes` removed from every disease."""
+        """The same labels with `genes` removed from every disease, and so without the forecast."""
         kept = np.ones(self.matrix.shape[1], bool)
         kept[np.asarray(genes, int)] = False
+        if kept.all():
+            return self
         sets = {name: row[kept[row]] for name, row in self.sets.items()}
         return self.from_sets(sets, len(kept))
 
     def updated(self, sets: Mapping[str, ArrayLike]) -> Associations:
         """The same labels with `sets` added, replacing diseases of the same name."""
-        return self.from_sets({**self.sets, **sets}, self.matrix.shape[1])
+        merged = self.from_sets({**self.sets, **sets}, self.matrix.shape[1])
+        return replace(merged, source=self.source)

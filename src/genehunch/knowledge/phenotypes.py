@@ -13,6 +13,7 @@ from scipy.sparse import csr_array
 from genehunch.knowledge.layers import Floats, Indices
 from genehunch.knowledge.ontology import Ontology
 
+ABNORMALITY = "HP:0000118"
 UNRELATED, OWN, OF_GENE, OF_NEIGHBOURS = 0.03, 0.2, 0.2, 0.57
 """Where a patient's feature comes from: chance, the disease's terms, its gene's, like diseases'."""
 BROADER, NEAR = 0.4, 0.15
@@ -60,6 +61,26 @@ class Phenotypes:
         """How many terms each disease has."""
         return self.profiles["terms"].list.len().to_numpy().astype(int)
 
+    @cached_property
+    def information(self) -> Floats:
+        """How rare each term is among diseases, in nats."""
+        return np.log(self._ratio)
+
+    @cached_property
+    def features(self) -> Indices:
+        """The terms that are signs of a disease, unlike its inheritance or its course."""
+        return self.ontology.under(ABNORMALITY).to_numpy()
+
+    def of_genes(self, genes: Indices) -> csr_array:
+        """Genes x terms: whether one of the gene's diseases shows the term, or any below it."""
+        listed = pl.DataFrame({"index": genes}, {"index": self.pairs["index"].dtype})
+        pairs = listed.with_row_index("row").join(self.pairs, "index")
+        shown = pairs.select("row", self.profiles["terms"][pairs["disease"]]).explode("terms")
+        terms, columns = np.unique(shown["terms"].to_numpy(), return_inverse=True)
+        cells = (shown["row"].to_numpy(), columns)
+        stated = csr_array((np.ones(len(shown)), cells), shape=(len(genes), len(terms)))
+        return stated @ self.ontology.ancestors(terms) > 0
+
     def compare(self, terms: ArrayLike) -> tuple[Floats, Floats, float]:
         """For each of `pairs`, the match and the coverage; and the patient's distinct features.
 
@@ -101,7 +122,7 @@ class Phenotypes:
             ratio = OWN * own * best + OF_NEIGHBOURS * (self._neighbours @ (own * best))
             by_gene = OF_GENE * of_gene * np.maximum.reduceat(best[disease], first)
             match += vote * np.log(UNRELATED + ratio[disease] + by_gene[gene])
-        information = np.log(self._ratio) ** 2
+        information = self.information**2
         seen, whole = (
             np.add.reduceat(each.take(annotated) * frequency, starts)
             for each in (shared(above, information[above]), information)
@@ -112,7 +133,7 @@ class Phenotypes:
         """One over each feature's summed likeness to all of them, itself included."""
         above = np.unique(lineage.indices)
         parents = self.ontology.parents[above][:, above].toarray()
-        information = np.log(self._ratio[above])
+        information = self.information[above]
         added = (information - (parents * information).max(axis=1)).clip(min=1e-6)
         paths = lineage[:, above].toarray() * np.sqrt(added)
         paths /= np.linalg.norm(paths, axis=1, keepdims=True)

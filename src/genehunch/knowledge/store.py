@@ -25,6 +25,7 @@ from genehunch.files import draft_beside, writing
 from genehunch.knowledge.associations import Associations
 from genehunch.knowledge.base import Knowledge, Source
 from genehunch.knowledge.evidence import Evidence
+from genehunch.knowledge.forecast import Forecast
 from genehunch.knowledge.genes import Genes
 from genehunch.knowledge.layers import Annotation, Layer, Network, Profile
 
@@ -32,7 +33,9 @@ T = TypeVar("T")
 FORMAT = 1
 INDEX = "knowledge.json"
 EMBEDDED = Path(__file__).parent.parent / "data" / "human"
-_OWN_FILES = r"knowledge\.json|(genes|traits|associations|layer-\d.*|table-.*)\.(npz|parquet)"
+_OWN_FILES = (
+    r"knowledge\.json|(genes|traits|associations|forecast|layer-\d.*|table-.*)\.(npz|parquet)"
+)
 _DAMAGE = (
     *(OSError, ValueError, KeyError, TypeError, AttributeError, EOFError),
     *(BadZipFile, pl.exceptions.PolarsError),
@@ -111,11 +114,12 @@ def _opened(folder: Path, index: dict[str, Any]) -> Knowledge:
         layers.append(kind(source=later(reader, f"layer-{number}.npz"), columns=columns, **entry))
     tables = {name: later(pl.read_parquet, f"table-{name}.parquet") for name in index["tables"]}
     genes = Genes(later(pl.read_parquet, "genes.parquet")(), tables.get("names"))
+    forecast = if_any(_read_forecast, "forecast.npz")
     return Knowledge(
         genes,
         Evidence(genes.size, tuple(layers), later(_read_arrays, "traits.npz")()),
         name=index["name"],
-        labels=if_any(_read_associations, "associations.npz"),
+        labels=if_any(partial(_read_associations, forecast), "associations.npz"),
         tables=tables,
         sources=tuple(Source(**source) for source in index["sources"]),
         checksum=index["checksum"],
@@ -132,6 +136,8 @@ def _write(knowledge: Knowledge, folder: Path) -> None:
     if labels := knowledge.associations:
         arrays = _sparse_arrays(labels.matrix)
         np.savez_compressed(folder / "associations.npz", diseases=labels.diseases, **arrays)
+        if labels.forecast:
+            np.savez(folder / "forecast.npz", **labels.forecast.arrays)
     for name, table in knowledge.tables.items():
         _write_table(table(), folder / f"table-{name}.parquet")
     files = {p.name: _digest(p.read_bytes()) for p in sorted(folder.iterdir())}
@@ -240,6 +246,10 @@ def _read_network(file: IO[bytes]) -> csr_array:
     return half + half.T
 
 
-def _read_associations(file: IO[bytes]) -> Associations:
+def _read_forecast(file: IO[bytes]) -> Forecast:
+    return Forecast(_read_arrays(file))
+
+
+def _read_associations(forecast: Callable[[], Forecast] | None, file: IO[bytes]) -> Associations:
     arrays = _read_arrays(file)
-    return Associations(tuple(arrays["diseases"].tolist()), _as_sparse(arrays))
+    return Associations(tuple(arrays["diseases"].tolist()), _as_sparse(arrays), forecast)

@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Collection, Mapping, Sequence
+from dataclasses import dataclass, field
 from pathlib import Path
 from typing import ClassVar, Protocol, runtime_checkable
 
@@ -22,12 +23,15 @@ class Query:
     """At least one seed gene, in index order, with positive weights.
 
     `name` is the query's key among the associations, if they hold it. The seeds given here
-    always override that row.
+    always override that row. `terms` are a patient's phenotypes with all of their ancestors, and
+    the seeds are `inferred` if they only come from those.
     """
 
     genes: Indices
     weights: Floats
     name: str = ""
+    terms: Indices = field(default_factory=lambda: np.empty(0, int))
+    inferred: bool = False
 
     @classmethod
     def of(cls, genes: ArrayLike, weights: ArrayLike | None = None, name: str = "") -> Query:
@@ -75,6 +79,8 @@ class Scorer(Protocol):
 
 RELATED = "related diseases"
 """Among a `Credit`'s layers, what the associations added."""
+EXPECTED, ON_RECORD = "expected phenotypes", "its own diseases"
+"""The same for the phenotypes that a gene's evidence foretells, and for those that it has."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -142,6 +148,10 @@ class Method(ABC):
         """The gene names, by disease, that shaped any stored weights it uses."""
         return {}
 
+    def fitted_queries(self) -> Collection[str]:
+        """The `query_checksum` of each query that its fixed coefficients were fitted on."""
+        return ()
+
     def checksum(self) -> str:
         """Identifies any stored weights that it uses."""
         return ""
@@ -154,6 +164,11 @@ class Method(ABC):
         """Refuse an option, from `__post_init__`."""
         if not holds:
             raise InputError(f"Bad option for {self.name}: {rule}.")
+
+
+def query_checksum(base: str, name: str) -> str:
+    """Tells a named query on a named knowledge base from others, and says nothing else of it."""
+    return hashlib.sha256(f"{base} {name}".encode()).hexdigest()[:7]
 
 
 def seed_matrix(queries: Sequence[Query], size: int) -> Floats:

@@ -30,6 +30,8 @@ class Fit:
 
     Attributes
     ----------
+    terms
+        With all of their ancestors.
     genes
         Each disease gene's `index` and `share`, its likeliest `disease`, and that one's `match`.
     diseases

@@ -80,7 +80,7 @@ def phenotype_seeds(knowledge: Knowledge, given: Any, *, required: bool = True) 
     ]
     return Seeds(
         table,
-        fit=Fit(np.array(terms), genes, diseases),
+        fit=Fit(np.unique(ontology.ancestors(terms).indices), genes, diseases),
         name="phenotypes",
         title=listing(named["name"], 5),
         notes=tuple(notes),

@@ -62,6 +62,8 @@ def of_setup(knowledge: Knowledge, stock: str | None, studies: Sequence[Term]) -
         yield "layers were added or dropped"
     elif knowledge.genes.taxon != HUMAN or _TOPICS - {layer.topic for layer in evidence.layers}:
         yield "the knowledge base is unlike the tested one"
+    elif stock == "hunch" and knowledge.associations.source is None:
+        yield "the knowledge base has no forecast of phenotypes"
     if any(term.unsolved for term in studies):
         yield VARIANTS
     if not all(term.unsolved for term in studies):

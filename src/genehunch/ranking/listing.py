@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -38,7 +38,10 @@ def as_query(seeds: Seeds, size: int) -> Query:
         raise InputError(
             f"No seed is a ranked gene ({seeds.title or seeds.name}). Give other seeds."
         )
-    return Query.of(index[usable], weight[usable], seeds.name)
+    query = Query.of(index[usable], weight[usable], seeds.name)
+    if seeds.fit is None:
+        return query
+    return replace(query, terms=seeds.fit.terms, inferred=not seeds.table["established"].any())
 
 
 @dataclass(frozen=True, eq=False)

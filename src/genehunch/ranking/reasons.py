@@ -11,8 +11,9 @@ import polars as pl
 from genehunch.errors import listing
 from genehunch.knowledge.base import Knowledge
 from genehunch.knowledge.layers import Floats
-from genehunch.methods.base import RELATED, Credit, Query
+from genehunch.methods.base import EXPECTED, ON_RECORD, RELATED, Credit, Query
 from genehunch.ranking.facts import facts, shared_diseases
+from genehunch.ranking.resemblance import shared_phenotypes
 from genehunch.study.base import Term
 
 _NAMED = 3
@@ -45,8 +46,8 @@ class Explanation:
         `layer` or `seed`, with the `contribution` that the score would lose without it, largest
         first. Empty for a method that cannot account for its scores.
     evidence
-        `layer`; `kind` (link, term, paper, sample or disease); `id` and `name`; the `seeds`
-        involved; and a `url` where there is one.
+        `layer`; `kind` (link, term, paper, sample, disease or phenotype); `id` and `name`; the
+        `seeds` involved; and a `url` where there is one.
     """
 
     gene: str
@@ -120,6 +121,7 @@ def evidence_table(knowledge: Knowledge, query: Query, gene: int, order: list[st
         list(facts(knowledge.evidence, gene, query.genes)) if gene < knowledge.genes.size else []
     )
     found += shared_diseases(knowledge, gene, query) if RELATED in place else ()
+    found += shared_phenotypes(knowledge, gene, query) if {EXPECTED, ON_RECORD} & {*place} else ()
     found.sort(key=lambda fact: place.get(fact.layer, 0))
     rows = [(*fact[:4], symbols[fact.seeds].to_list(), fact.url) for fact in found]
     return pl.DataFrame(rows, _EVIDENCE, orient="row")

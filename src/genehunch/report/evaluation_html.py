@@ -14,6 +14,7 @@ from genehunch.report import wording
 from genehunch.report.templating import Column, data_address, document
 
 _STRATA = {"Published with a seed": pl.col("linked"), "Not yet linked": ~pl.col("linked")}
+_STATUSES = {"known": "Known", "other": "Known for another disease", "new": "New to disease"}
 
 
 def report(result: Evaluation, plots: Mapping[str, bytes], sources: Sequence[Source]) -> bytes:
@@ -22,18 +23,18 @@ def report(result: Evaluation, plots: Mapping[str, bytes], sources: Sequence[Sou
     metrics = [name for name in result.leading if name in result.by_query]
     summary = result.summary.sort(headline, descending=True, maintain_order=True)
     parts = {name: result.where(condition) for name, condition in _STRATA.items()}
+    statuses = {
+        name: result.where(pl.col("status") == status).within("status")
+        for status, name in _STATUSES.items()
+        if status in result.by_status["status"]
+    }
     values = {
         "result": result,
         "summary": summary.to_dicts(),
         "baselines": BASELINES,
         "overall": {wording.metric_name(m): _by_method(result, m) for m in metrics},
-        "strata": {
-            f"{name} ({wording.counted(part.summary['targets'][0], 'gene')})": _by_method(
-                part, headline
-            )
-            for name, part in parts.items()
-            if part.ranks.height
-        },
+        "strata": _strata(parts),
+        "statuses": _strata(statuses),
         "plots": {name: data_address(svg, "image/svg+xml") for name, svg in plots.items()},
         "pairs": _pairs(result.pairs()),
         "diseases": _diseases(result, summary["method"]),
@@ -41,6 +42,16 @@ def report(result: Evaluation, plots: Mapping[str, bytes], sources: Sequence[Sou
         "sources": sources,
     }
     return document("report/templates/evaluation.html", ["evaluation.js"], values)
+
+
+def _strata(parts: Mapping[str, Evaluation]) -> dict[str, dict[str, dict[str, Any]]]:
+    return {
+        f"{name} ({wording.counted(part.summary['targets'][0], 'gene')})": _by_method(
+            part, part.headline
+        )
+        for name, part in parts.items()
+        if part.ranks.height
+    }
 
 
 def _by_method(result: Evaluation, metric: str) -> dict[str, dict[str, Any]]:

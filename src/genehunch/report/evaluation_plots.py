@@ -42,9 +42,9 @@ def recall(result: Evaluation) -> Figure:
     for (method,), part in ranks.group_by("method"):
         found = part["weight"].cum_sum()
         curves[method] = (np.r_[1, part["rank"], longest], np.r_[0, found, found[-1]])
-    metric = "recall_at_100" if result.among == "genome" else "recall_at_10"
+    metric = "recall_at_10" if result.among == "interval" else "recall_at_100"
     figure, axes = _curves(result, curves, metric)
-    axes.set(xlabel=f"Rank in the {result.among}", ylabel="Recall", xscale="log")
+    axes.set(xlabel=f"Rank within the {result.among}", ylabel="Recall", xscale="log")
     axes.set_xlim(1, longest)
     axes.xaxis.set_major_formatter("{x:,.0f}")
     axes.xaxis.set_minor_formatter(NullFormatter())

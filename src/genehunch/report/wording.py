@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _SPLITS = {
+    "patients": "Each solved patient's gene was sought from the phenotypes alone",
     "held-out": "The genes to find were held out: they were given apart from the known genes",
     "loo": "Each gene was hidden in turn, from every disease",
     "kfold": "Genes were dealt into {folds} folds, and each fold was hidden from every disease",
@@ -103,6 +104,7 @@ def evaluation_methods(result: Evaluation, sources: Iterable[Source]) -> str:
     )
     among = {
         "genome": f"up to {result.ranks['candidates'].to_numpy().max():,} genes",
+        "status": "the genes of its status (known, known for another disease, or new)",
         "interval": f"its 99 nearest genes on {record['build']}",
     }
     sentences = [

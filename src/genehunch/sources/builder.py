@@ -20,6 +20,7 @@ from genehunch.progress import track
 from genehunch.sources import cleaning, derived, diseases, layers
 from genehunch.sources.exons import exon_tables, on_both_builds
 from genehunch.sources.features import Shown
+from genehunch.sources.forecast import forecast
 from genehunch.sources.genes import (
     check_build,
     located,
@@ -75,7 +76,8 @@ def build(manifest: Manifest | Path, root: Path, out: Path) -> list[str]:
         tables={name: table.clone for name, table in tables.items()},
         sources=reader.sources,
     )
-    store.save(knowledge, out)
+    foretold = replace(labels, source=forecast(knowledge))
+    store.save(replace(knowledge, labels=lambda: foretold), out)
     return reader.notes
 
 

@@ -73,7 +73,7 @@ def phenotype_tables(
         .join(features.group_by("disease").agg("frequency", terms="feature"), "disease")
         .sort("disease")
     )
-    implied = _implied(features, ontology)
+    implied = implied_terms(features, ontology)
     counts = np.bincount(implied.indices, minlength=len(ontology)).astype(np.int32)
     return {
         "phenotypes": ontology.table.with_columns(diseases=counts),
@@ -139,7 +139,7 @@ def _with_variants(
     return pairs.join(counts, PAIR, "left").with_columns(pl.col("variants").fill_null(0))
 
 
-def _implied(features: pl.DataFrame, ontology: Ontology) -> csr_array:
+def implied_terms(features: pl.DataFrame, ontology: Ontology) -> csr_array:
     """Diseases x terms: the chance of showing the term, or any below it."""
     rarity = -np.log1p(-0.95 * features["frequency"].fill_null(UNSTATED).to_numpy().astype(float))
     rows = features["disease"].rle_id().to_numpy()

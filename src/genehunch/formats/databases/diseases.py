@@ -108,16 +108,18 @@ def _classified(path: Path, what: str, columns: tuple[str, ...]) -> pl.DataFrame
 
 
 def read_hpo_genes(path: Path) -> pl.DataFrame:
-    """HPO's genes_to_disease.txt."""
+    """HPO's genes_to_disease.txt, or an older list of its pairs without their type."""
     table = read_columns(
         path,
         "HPO's genes_to_disease.txt",
         disease="disease_id",
-        gene="ncbi_gene_id",
-        claim="association_type",
+        gene="ncbi_gene_id|entrez_id",
+        claim="association_type|",
     )
     claims = {"MENDELIAN": "omim", "POLYGENIC": "related"}
-    return table.with_columns(pl.col("claim").replace_strict(claims, default="listed"))
+    untyped = pl.when(pl.col("disease").str.starts_with("OMIM:")).then(pl.lit("MENDELIAN"))
+    claim = pl.coalesce("claim", untyped).replace_strict(claims, default="listed")
+    return table.with_columns(claim)
 
 
 def read_hpo_phenotypes(path: Path, without_iea: Path | None = None) -> pl.DataFrame:

@@ -8,11 +8,12 @@ from sklearn.ensemble import IsolationForest
 
 from genehunch.knowledge.associations import Associations
 from genehunch.knowledge.evidence import Evidence
+from genehunch.knowledge.geometry import reciprocal
 from genehunch.knowledge.layers import Floats, Indices
 from genehunch.methods.base import Method, Needs, Query, Scorer
 from genehunch.methods.peers.diamond import Diamond
 from genehunch.methods.peers.rwr import Rwr
-from genehunch.methods.shared.diffusion import check_restart, reciprocal
+from genehunch.methods.shared.diffusion import check_restart
 from genehunch.methods.shared.features import FEATURE_LAYERS, gene_features
 from genehunch.methods.shared.positive_unlabelled import PerQuery
 

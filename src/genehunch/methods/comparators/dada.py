@@ -10,9 +10,10 @@ from scipy.stats import rankdata
 
 from genehunch.knowledge.associations import Associations
 from genehunch.knowledge.evidence import Evidence
+from genehunch.knowledge.geometry import reciprocal
 from genehunch.knowledge.layers import Floats, Indices, Mask, Network
 from genehunch.methods.base import Method, Query, Scorer, seed_matrix, unscored_last
-from genehunch.methods.shared.diffusion import check_restart, network_transition, reciprocal, walk
+from genehunch.methods.shared.diffusion import check_restart, network_transition, walk
 
 DEGREE_BINS = 16
 PROBES = 32

@@ -8,9 +8,9 @@ from scipy.sparse import block_array, csr_array, eye_array, hstack
 
 from genehunch.knowledge.associations import Associations
 from genehunch.knowledge.evidence import Evidence
+from genehunch.knowledge.geometry import scaled
 from genehunch.knowledge.layers import Annotation, Floats, Mask
 from genehunch.methods.base import Method, Needs, Query, Scorer
-from genehunch.methods.shared.diffusion import scaled
 from genehunch.methods.shared.disease_graph import GRAPH_LAYERS, DiseaseGraph
 
 

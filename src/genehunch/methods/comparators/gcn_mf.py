@@ -8,9 +8,9 @@ from scipy.sparse import csr_array
 
 from genehunch.knowledge.associations import Associations
 from genehunch.knowledge.evidence import Evidence
+from genehunch.knowledge.geometry import scaled
 from genehunch.knowledge.layers import Floats, Mask
 from genehunch.methods.base import Method, Needs, Query, Scorer, unscored_last
-from genehunch.methods.shared.diffusion import scaled
 from genehunch.methods.shared.disease_graph import DiseaseGraph, too_few_diseases
 from genehunch.methods.shared.features import FEATURE_LAYERS
 from genehunch.methods.shared.similarity import cosine_graph

@@ -8,10 +8,10 @@ from sklearn.svm import LinearSVC
 
 from genehunch.knowledge.associations import Associations
 from genehunch.knowledge.evidence import Evidence
+from genehunch.knowledge.geometry import reciprocal
 from genehunch.knowledge.layers import Floats, Mask, Network
 from genehunch.methods.base import Method, Needs, Query, Scorer, unscored_last
 from genehunch.methods.running import BATCH
-from genehunch.methods.shared.diffusion import reciprocal
 from genehunch.methods.shared.disease_graph import GRAPH_LAYERS, DiseaseGraph, Split
 from genehunch.methods.shared.hetesim import PATHS, HeteSim
 from genehunch.methods.shared.positive_unlabelled import draw_bags

@@ -8,15 +8,10 @@ from scipy.sparse import csr_array
 
 from genehunch.knowledge.associations import Associations
 from genehunch.knowledge.evidence import Evidence
+from genehunch.knowledge.geometry import reciprocal
 from genehunch.knowledge.layers import Floats, Mask, Network
 from genehunch.methods.base import Method, Needs, Query, Scorer, seed_matrix
-from genehunch.methods.shared.diffusion import (
-    check_restart,
-    network_transition,
-    reciprocal,
-    row_means,
-    walk,
-)
+from genehunch.methods.shared.diffusion import check_restart, network_transition, row_means, walk
 from genehunch.methods.shared.disease_graph import GRAPH_LAYERS, DiseaseGraph
 
 TOLERANCE = 1e-5

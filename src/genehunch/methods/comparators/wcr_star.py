@@ -9,6 +9,7 @@ from scipy.sparse import csr_array
 
 from genehunch.knowledge.associations import Associations
 from genehunch.knowledge.evidence import Evidence
+from genehunch.knowledge.geometry import reciprocal
 from genehunch.knowledge.layers import (
     GO_TOPICS,
     Annotation,
@@ -19,7 +20,7 @@ from genehunch.knowledge.layers import (
     Profile,
 )
 from genehunch.methods.base import Method, Needs, Query, Scorer, seed_matrix
-from genehunch.methods.shared.diffusion import network_normalised, normalised, reciprocal
+from genehunch.methods.shared.diffusion import network_normalised, normalised
 from genehunch.methods.shared.disease_graph import GRAPH_LAYERS, DiseaseGraph
 from genehunch.methods.shared.similarity import as_network
 

@@ -11,8 +11,9 @@ from genehunch.errors import InputError
 from genehunch.knowledge.associations import Associations
 from genehunch.knowledge.evidence import Evidence
 from genehunch.knowledge.layers import Floats, Indices
+from genehunch.knowledge.traits import traits
 from genehunch.methods.base import Query
-from genehunch.methods.hunch.features import BORROWED, QueryFeatures, features, traits
+from genehunch.methods.hunch.features import BORROWED, QueryFeatures, features
 from genehunch.methods.hunch.related import Related
 
 TARGETS = 4

@@ -9,11 +9,10 @@ import numpy as np
 from scipy.sparse import csr_array
 
 from genehunch.knowledge.evidence import Evidence
-from genehunch.knowledge.layers import Floats, Indices, Profile
+from genehunch.knowledge.layers import Floats, Indices
 from genehunch.methods.base import Query
 from genehunch.methods.hunch.signals import SIGNALS, reader_of
 
-TRAITS = ("loeuf", "missense_z", "recessive", "expected_lof", "expression", "specificity")
 INPUTS = SIGNALS + 2
 """Per layer and gene: the signals, whether the layer covers the gene, and a constant."""
 BORROWED = SIGNALS - 1
@@ -71,31 +70,6 @@ def features(
         block[:, SIGNALS], block[:, SIGNALS + 1] = covered, 1
         recovered = signals[:, :BORROWED, query.genes].mean(axis=1) @ query.weights / total
         yield QueryFeatures(query, lent, block, spread, recovered * (len(query.genes) > 1))
-
-
-def traits(evidence: Evidence) -> Floats:
-    """`TRAITS` x genes, standardised; 0 where a value or a whole trait is missing."""
-
-    def make() -> Floats:
-        given = dict(evidence.traits)
-        if "expected_lof" in given:
-            given["expected_lof"] = np.log1p(given["expected_lof"])
-        for layer in evidence.of(Profile, "expression")[:1]:
-            measured = np.where(layer.covered, 1, np.nan)
-            given["expression"] = layer.matrix.mean(axis=1) * measured
-            given["specificity"] = layer.matrix.std(axis=1) * measured
-        absent = np.full(evidence.size, np.nan)
-        return np.array([standardised(given.get(name, absent)) for name in TRAITS], np.float32)
-
-    return evidence.cached("hunch traits", make)
-
-
-def standardised(values: Floats) -> Floats:
-    """Z-scores, bounded so that no outlier decides a rank, and 0 for a missing value."""
-    known = values[np.isfinite(values)]
-    if not len(known) or not known.std():
-        return np.zeros(len(values), np.float32)
-    return np.nan_to_num((values - known.mean()) / known.std()).clip(-3, 3).astype(np.float32)
 
 
 def _stacked(rows: Sequence[Borrowed], size: int) -> csr_array:

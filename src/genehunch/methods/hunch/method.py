@@ -10,12 +10,14 @@ import numpy as np
 
 from genehunch.knowledge.associations import Associations
 from genehunch.knowledge.evidence import Evidence
+from genehunch.knowledge.layers import Network
 from genehunch.methods.base import Method, Needs
 from genehunch.methods.hunch import weights as stored
-from genehunch.methods.hunch.corrections import COEFFICIENTS
+from genehunch.methods.hunch.hindsight import Hindsight, fitted
 from genehunch.methods.hunch.related import Related
 from genehunch.methods.hunch.scorer import HunchScorer
 from genehunch.methods.hunch.weights import Weights
+from genehunch.methods.peers.rwr import Rwr
 
 
 @dataclass(frozen=True)
@@ -27,9 +29,9 @@ class Hunch(Method):
     weights
         A file from `genehunch train`. By default the knowledge base's own, or the shipped ones.
     borrow
-        Whether to draw on the genes of diseases that share genes with the seeds.
+        Whether to draw on other diseases: their genes, and their phenotypes.
     hindsight
-        Whether to correct for how genes found next differ from genes already known.
+        Whether to add what was learned from genes that were really found later.
     retrain
         Train on the given associations instead of using stored weights. Needs torch.
     episodes, epochs
@@ -62,8 +64,10 @@ class Hunch(Method):
             self.train(evidence, associations, rng) if self.retrain else stored.read(self._file)
         )
         lenders = associations if self.borrow else Associations.from_sets({}, evidence.size)
-        coefficients = COEFFICIENTS if self.hindsight else {}
-        return HunchScorer(evidence, Related(lenders), weights, coefficients)
+        hindsight = Hindsight(evidence, lenders.forecast) if self.hindsight else None
+        is_bare = len(evidence.layers) == len(evidence.of(Network)) == 1
+        walker = Rwr().fit(evidence, lenders, rng) if is_bare else None
+        return HunchScorer(evidence, Related(lenders), weights, hindsight, walker)
 
     def train(
         self, evidence: Evidence, associations: Associations, rng: np.random.Generator
@@ -81,6 +85,9 @@ class Hunch(Method):
 
     def trained_on(self) -> dict[str, list[str]]:
         return {} if self.retrain else stored.read_pairs(self._file)
+
+    def fitted_queries(self) -> frozenset[str]:
+        return frozenset(fitted()["queries"].split() if self.hindsight else ())
 
     def checksum(self) -> str:
         return "" if self.retrain else hashlib.sha256(self._file.read_bytes()).hexdigest()

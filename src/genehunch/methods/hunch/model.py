@@ -5,7 +5,8 @@ from __future__ import annotations
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
-from genehunch.methods.hunch.features import INPUTS, TRAITS
+from genehunch.knowledge.traits import TRAITS
+from genehunch.methods.hunch.features import INPUTS
 
 WIDTH, HIDDEN = 12, 32
 _CONTEXT = 2

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
 
@@ -10,13 +10,14 @@ import numpy as np
 
 from genehunch.knowledge.evidence import Evidence
 from genehunch.knowledge.layers import Floats, Indices
-from genehunch.methods.base import RELATED, Credit, Query, unscored_last
-from genehunch.methods.hunch import corrections
-from genehunch.methods.hunch.corrections import GENE_TRAITS
-from genehunch.methods.hunch.features import BORROWED, QueryFeatures, features, traits
+from genehunch.knowledge.traits import traits
+from genehunch.methods.base import RELATED, Credit, Query, Scorer, unscored_last
+from genehunch.methods.hunch.features import BORROWED, Borrowed, QueryFeatures, features
+from genehunch.methods.hunch.hindsight import GENE_TRAITS, Hindsight
 from genehunch.methods.hunch.model import Inputs, forward
 from genehunch.methods.hunch.related import Related
 from genehunch.methods.hunch.signals import reader_of
+from genehunch.methods.hunch.walking import fused
 from genehunch.methods.hunch.weights import Weights
 
 _QUERIES, _GENES = 16, 2048
@@ -25,23 +26,32 @@ _QUERIES, _GENES = 16, 2048
 
 @dataclass(frozen=True, eq=False)
 class HunchScorer:
-    """A fitted `hunch`. `coefficients` weigh the terms of `corrections`."""
+    """A fitted `hunch`. It has a `walker` if the evidence is one network."""
 
     evidence: Evidence
     related: Related
     weights: Weights
-    coefficients: Mapping[str, float]
+    hindsight: Hindsight | None
+    walker: Scorer | None
 
     def score(self, queries: Sequence[Query]) -> Floats:
-        every = [_alone(self, queries[0])] if len(queries) == 1 else self.features(queries)
-        scores = [self._run(self._inputs(f)) + sum(self._extras(f).values()) for f in every]
+        scores = list(self.likenesses(queries))
+        if self.hindsight:
+            scores = list(map(self.hindsight.scores, queries, scores))
+        if self.walker:
+            scores = list(map(fused, self.walker.score(queries), scores, queries))
         return unscored_last(np.stack(scores), self.evidence.covered)
+
+    def likenesses(self, queries: Sequence[Query]) -> Iterator[Floats]:
+        """The model's own scores."""
+        every = [_alone(self, queries[0])] if len(queries) == 1 else self.features(queries)
+        return (self._run(self._inputs(seen)) for seen in every)
 
     def features(self, queries: Sequence[Query]) -> Iterator[QueryFeatures]:
         """What the model sees of each query."""
         for start in range(0, len(queries), _QUERIES):
             some = queries[start : start + _QUERIES]
-            yield from features(self.evidence, some, [self.related.borrow(q) for q in some])
+            yield from features(self.evidence, some, list(map(self._borrowed, some)))
 
     def left_out(self, query: Query) -> Floats:
         """From the layers alone: labels and traits would vouch for a seed whatever the rest."""
@@ -51,9 +61,10 @@ class HunchScorer:
     def credit(self, query: Query, genes: Indices) -> Credit:
         """Scores again without each source and each seed, holding the z-scores' scale."""
         seen = _alone(self, query)
-        whole, extras = self._inputs(seen), self._extras(seen)
+        whole, size = self._inputs(seen), self.evidence.size
+        scale, extras = self.hindsight.parts(query) if self.hindsight else (np.ones(size), {})
         # Losing a layer moves every gene's score, so a loss counts against that of usual genes.
-        shown = np.r_[genes, np.linspace(0, self.evidence.size - 1, 256).astype(int)]
+        shown = np.r_[genes, np.linspace(0, size - 1, 256).astype(int)]
         inputs = whole._replace(evidence=whole.evidence[..., shown], traits=whole.traits[:, shown])
         reduced = {
             layer.name: inputs._replace(present=np.where(off, 0, inputs.present))
@@ -61,11 +72,13 @@ class HunchScorer:
         }
         reduced |= {GENE_TRAITS: _without(inputs, GENE_TRAITS)} if whole.traits.any() else {}
         reduced |= {RELATED: _without(inputs, RELATED)} if len(seen.borrowed[0]) else {}
-        scores, by_source = self._run(inputs), {}
+        scores = self._run(inputs)
+        by_source = {source: values[genes] for source, values in extras.items()}
         for source, fewer in reduced.items():
-            loss = scores - self._run(fewer) + (extras[source][shown] if source in extras else 0)
-            by_source[source] = loss[: len(genes)] - np.median(loss[len(genes) :])
+            own, usual = np.split(scores - self._run(fewer), [len(genes)])
+            by_source[source] = by_source.get(source, 0) + scale[genes] * (own - np.median(usual))
         by_seed = scores[: len(genes), None] - self._without_each_seed(seen, genes)
+        by_seed = by_seed * scale[genes, None]
         return Credit(by_source, np.where(genes[:, None] == query.genes, 0, by_seed))
 
     def _without_each_seed(self, seen: QueryFeatures, genes: Indices) -> Floats:
@@ -92,12 +105,11 @@ class HunchScorer:
         )
         return np.concatenate([forward(self.weights.shared, self._encoders, s) for s in some])
 
-    def _extras(self, seen: QueryFeatures) -> dict[str, Floats]:
-        """The weighted terms of `corrections`, summed by source."""
-        sums: dict[str, Floats] = {}
-        for term, (source, values) in corrections.terms(self.evidence, seen).items():
-            sums[source] = sums.get(source, 0) + self.coefficients.get(term, 0) * values
-        return sums
+    def _borrowed(self, query: Query) -> Borrowed:
+        """Where phenotypes can be compared, related diseases add nothing."""
+        if self.hindsight and self.hindsight.setting(query) != "plain":
+            return np.empty(0, int), np.empty(0, np.float32)
+        return self.related.borrow(query)
 
     @cached_property
     def _encoders(self) -> Floats:

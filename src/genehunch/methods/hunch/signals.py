@@ -13,15 +13,12 @@ from typing import ClassVar
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
+from genehunch.knowledge.geometry import directions, reciprocal, scaled, steps, term_weights
 from genehunch.knowledge.layers import Annotation, Floats, Indices, Layer, Network, Profile
 from genehunch.methods.base import Query
-from genehunch.methods.shared.diffusion import reciprocal, scaled
 
 SIGNALS = 3
 WALKS, SIMILARITIES = range(2)
-COMPONENTS = 40
-LARGEST_TERM = 0.4
-"""A term held by a larger share of the genes says nothing, and costs the most."""
 
 
 class SignalReader(ABC):
@@ -51,12 +48,9 @@ class _Walks(SignalReader):
     kind = WALKS
 
     def __init__(self, layer: Network) -> None:
-        # One more edge of usual weight keeps a lone edge from counting as certainty.
-        usual = layer.degree.sum() / max(layer.matrix.nnz, 1)
-        scale = reciprocal(np.sqrt(layer.degree + usual))
-        self.step = scaled(layer.matrix, scale, scale)
+        self.step = steps(layer)
         squares = (self.step.data**2, self.step.indices, self.step.indptr)
-        self.returning = csr_array(squares, shape=self.step.shape) @ np.ones_like(scale)
+        self.returning = csr_array(squares, shape=self.step.shape) @ np.ones_like(layer.degree)
 
     def signals(self, seeds: csr_array, borrowed: csr_array) -> list[Floats]:
         one = _spread(self.step, seeds)
@@ -80,13 +74,10 @@ class _Terms(SignalReader):
 
     def __init__(self, layer: Annotation) -> None:
         self.members, self.by_term = layer.matrix, layer.by_term
-        count, sizes = layer.matrix.shape[0], np.diff(self.by_term.indptr)
-        useful = (sizes >= 2) & (sizes <= LARGEST_TERM * count)
-        self.frequency = (np.maximum(sizes, 1) / count).astype(np.float32)
-        self.rarity = -np.log(self.frequency) * useful
+        self.frequency, self.rarity = term_weights(layer)
         self.scale = reciprocal(np.sqrt(self.members @ self.rarity**2))
         self.own = (self.scale > 0).astype(np.float32)
-        usual = (self.by_term @ self.scale) * self.rarity**2 / count
+        usual = (self.by_term @ self.scale) * self.rarity**2 / len(self.scale)
         self.background = (self.members @ usual) * self.scale
 
     def signals(self, seeds: csr_array, borrowed: csr_array) -> list[Floats]:
@@ -142,16 +133,8 @@ class _Directions(SignalReader):
     kind = SIMILARITIES
 
     def __init__(self, layer: Profile) -> None:
-        values = layer.matrix - layer.matrix.mean(axis=1, keepdims=True)
-        values = (values - values[layer.covered].mean(axis=0)) * layer.covered[:, None]
-        if values.shape[1] > 4 * COMPONENTS:
-            probe = np.random.default_rng(0).normal(size=(values.shape[1], 4 * COMPONENTS))
-            values = values @ np.linalg.qr(values.T @ (values @ probe.astype(np.float32))).Q
-        variance, axes = np.linalg.eigh((values.T @ values).astype(float))
-        kept = np.flatnonzero(variance > 1e-5 * variance[-1])[-COMPONENTS:]
-        points = values @ (axes[:, kept] * variance[kept] ** -0.25).astype(np.float32)
-        self.points = points * reciprocal(np.linalg.norm(points, axis=1))[:, None]
-        self.own = self.points.any(axis=1).astype(np.float32)
+        self.points = directions(layer)
+        self.own = np.asarray(self.points.any(axis=1), np.float32)
         self.background = self.points @ self.points.mean(axis=0)
 
     def signals(self, seeds: csr_array, borrowed: csr_array) -> list[Floats]:

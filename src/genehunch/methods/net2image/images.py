@@ -9,9 +9,10 @@ from typing import Protocol
 import numpy as np
 from scipy.sparse import csr_array, eye_array, hstack
 
+from genehunch.knowledge.geometry import reciprocal
 from genehunch.knowledge.layers import Floats, Indices, Mask, mean_network
 from genehunch.methods.base import Query
-from genehunch.methods.shared.diffusion import normalised, reciprocal
+from genehunch.methods.shared.diffusion import normalised
 from genehunch.methods.shared.similarity import inner_products, nearest
 
 _SELF_LINK = 0.15

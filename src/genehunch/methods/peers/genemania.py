@@ -9,9 +9,10 @@ from scipy.sparse import csr_array
 
 from genehunch.knowledge.associations import Associations
 from genehunch.knowledge.evidence import Evidence
+from genehunch.knowledge.geometry import reciprocal
 from genehunch.knowledge.layers import Floats, Indices, Mask, Network
 from genehunch.methods.base import Method, Needs, Query, Scorer, seed_matrix
-from genehunch.methods.shared.diffusion import network_normalised, reciprocal, walk
+from genehunch.methods.shared.diffusion import network_normalised, walk
 from genehunch.methods.shared.similarity import as_network
 
 TOPICS = ("expression", "pathway", "sequence")

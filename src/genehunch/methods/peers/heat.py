@@ -9,9 +9,9 @@ from scipy.special import ive
 
 from genehunch.knowledge.associations import Associations
 from genehunch.knowledge.evidence import Evidence
+from genehunch.knowledge.geometry import reciprocal
 from genehunch.knowledge.layers import Floats, Mask
 from genehunch.methods.base import Method, Query, Scorer, seed_matrix
-from genehunch.methods.shared.diffusion import reciprocal
 
 
 @dataclass(frozen=True)

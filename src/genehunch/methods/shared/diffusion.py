@@ -5,6 +5,7 @@ from typing import Protocol
 import numpy as np
 from scipy.sparse import csr_array
 
+from genehunch.knowledge.geometry import reciprocal, scaled
 from genehunch.knowledge.layers import Floats, Network
 from genehunch.methods.base import Method
 
@@ -13,23 +14,6 @@ class Step(Protocol):
     """A sparse matrix, or anything else that moves a block of nodes x queries."""
 
     def __matmul__(self, block: Floats, /) -> Floats: ...
-
-
-def scaled(
-    matrix: csr_array, rows: Floats | None = None, columns: Floats | None = None
-) -> csr_array:
-    """`diag(rows) @ matrix @ diag(columns)`, sharing the matrix's index arrays."""
-    values = matrix.data
-    if rows is not None:
-        values = values * np.repeat(rows.astype(values.dtype), np.diff(matrix.indptr))
-    if columns is not None:
-        values = values * columns.astype(values.dtype).take(matrix.indices)
-    return csr_array((values, matrix.indices, matrix.indptr), shape=matrix.shape)
-
-
-def reciprocal(values: Floats) -> Floats:
-    """1 / values, and 0 where a value is 0."""
-    return np.divide(1, values, out=np.zeros_like(values), where=values != 0)
 
 
 def normalised(matrix: csr_array) -> csr_array:

@@ -7,8 +7,9 @@ import numpy as np
 from scipy.sparse import csr_array, diags_array, hstack
 
 from genehunch.knowledge.evidence import Evidence
+from genehunch.knowledge.geometry import scaled
 from genehunch.knowledge.layers import LITERATURE, Annotation, Floats, Layer, Mask, Network
-from genehunch.methods.shared.diffusion import network_normalised, scaled
+from genehunch.methods.shared.diffusion import network_normalised
 from genehunch.methods.shared.similarity import unit_rows
 
 COMPONENTS = 100

@@ -7,9 +7,10 @@ from itertools import product
 import numpy as np
 from scipy.sparse import csr_array
 
+from genehunch.knowledge.geometry import reciprocal
 from genehunch.knowledge.layers import Floats, Network
 from genehunch.methods.base import Query
-from genehunch.methods.shared.diffusion import reciprocal, row_means
+from genehunch.methods.shared.diffusion import row_means
 from genehunch.methods.shared.disease_graph import DiseaseGraph
 
 PATHS = tuple("G" + "".join(via) + "D" for k in (1, 2, 3) for via in product("GD", repeat=k))

@@ -7,8 +7,8 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
+from genehunch.knowledge.geometry import reciprocal, scaled
 from genehunch.knowledge.layers import Annotation, Floats, Layer, Network
-from genehunch.methods.shared.diffusion import reciprocal, scaled
 
 _BLOCK_CELLS = 2**21
 _COMMON = 0.06

@@ -12,9 +12,10 @@ import torch
 from scipy.sparse import csr_array
 from torch import Generator, Tensor
 
+from genehunch.knowledge.geometry import scaled
 from genehunch.knowledge.layers import Floats, Indices, Mask, Network
 from genehunch.methods.base import Query, unscored_last
-from genehunch.methods.shared.diffusion import row_means, scaled
+from genehunch.methods.shared.diffusion import row_means
 from genehunch.methods.shared.disease_graph import DiseaseGraph
 from genehunch.methods.shared.link_prediction.training import minimise
 from genehunch.methods.shared.neural import Sparse, seeded
