@@ -84,7 +84,7 @@ def main():
         results[test] = list(paths.values())
     if all(path.exists() for paths in results.values() for path in paths):
         ranks = {test: pl.concat(map(pl.read_parquet, paths)) for test, paths in results.items()}
-        prospective_tables.publish(ranks, arguments.data / "prospective-2020")
+        prospective_tables.publish(ranks)
 
 
 if __name__ == "__main__":

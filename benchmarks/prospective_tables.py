@@ -4,135 +4,96 @@ import polars as pl
 from publishing import markdown, place
 
 import genehunch
-from genehunch.formats.gmt import read_gmt
+from genehunch.methods import registry
 
-PAGE = "docs/accuracy.md"
-MEASURES = {
-    "Recall at 100": ("genome", "recall_at_100"),
-    "MRR": ("genome", "mrr"),
-    "First in interval": ("interval", "recall_at_1"),
-    "Interval 1-AUC": ("interval", "auc"),
-}
-PEERS = ("rwr", "multiplex-rwr", "heat", "diamond", "genemania", "logistic", "logistic, tuned")
+PAGE, BLIND = "docs/accuracy.md", "papers"
+RECALL, MRR, MISSED = "recall_at_100", "mrr", "auc"
+WORDS = {RECALL: "recall at 100", MRR: "MRR", MISSED: "1-AUC"}
 
 
-def strata(ranks, folder):
-    """An evaluation for each stratum. `hunch` is the mean of its training seeds."""
-    seeds = ranks.filter(pl.col("method").str.starts_with("hunch#")).with_columns(
-        method=pl.lit("hunch")
-    )
-    whole = genehunch.Evaluation(pl.concat([seeds, ranks]), "genome")
-    disorder = pl.col("query").is_in(read_gmt(folder / "disorders-found.gmt")["set"].to_list())
-    pairs = read_gmt(folder / "disorders-found-unlinked.gmt").select(
-        pl.format("{} {}", "set", "gene")
-    )
-    unlinked = pl.format("{} {}", "query", "entrez_id").is_in(pairs.to_series().to_list())
-    old = [int(gene) for gene in (folder / "disease-genes-2020.txt").read_text().split()]
+def tests(ranks):
+    """Each test as an evaluation, by its name in the tables."""
+
+    def among_new(test):
+        return genehunch.Evaluation(ranks[test].filter(status="new"), "genome").within("status")
+
+    # Some genes have many patients, so their means are over genes.
+    patients = among_new("patients").ranks.with_columns(query="gene")
     return {
-        "All pairs": whole.where(disorder),
-        "Linked": whole.where(disorder & ~unlinked),
-        "Unlinked": whole.where(unlinked),
-        "New to any disease": whole.where(disorder & ~pl.col("entrez_id").is_in(old)),
-        "One or two seeds": whole.where(~disorder),
+        "New syndromes": among_new("syndromes"),
+        "New syndromes, told the inheritance": among_new("told"),
+        "Real patients": genehunch.Evaluation(patients, "status"),
+        "Seeds, in the genome": genehunch.Evaluation(ranks["seeds"], "genome"),
+        "Seeds, new genes": among_new("seeds"),
+        "The cut-off of 2014": among_new("2014"),
     }
 
 
-def estimate(result, label, measure, *, interval=True):
-    among, metric = MEASURES[measure]
-    row = result.where(pl.col("method") == label).within(among).intervals(metric)
-    mean, low, high = row.select("mean", "low", "high").row(0)
-    if metric == "auc":
-        mean, low, high = 1 - mean, 1 - high, 1 - low
-    return f"{mean:.3f} ({low:.2f} to {high:.2f})" if interval else f"{mean:.3f}"
+def mean(result, label, metric):
+    value = result.summary.filter(method=label)[metric].item()
+    return f"{1 - value if metric == MISSED else value:.3f}"
 
 
-def difference(result, label, other, measure):
-    among, metric = MEASURES[measure]
-    both = result.where(pl.col("method").is_in([label, other])).within(among)
-    first, *gap = both.pairs(metric).select("method", "difference", "low", "high").row(0)
-    sign = (1 if first == label else -1) * (-1 if metric == "auc" else 1)
-    low, high = sorted(sign * bound for bound in gap[1:])
-    return f"{sign * gap[0]:+.3f} ({low:+.3f} to {high:+.3f})"
+def gap(result, label, other, metric):
+    """`label` less `other`, with the paired 95% interval."""
+    both = result.where(pl.col("method").is_in([label, other]))
+    first, *found = both.pairs(metric)["method", "difference", "low", "high"].row(0)
+    sign = (1 if first == label else -1) * (-1 if metric == MISSED else 1)
+    low, high = sorted(sign * bound for bound in found[1:])
+    return f"{sign * found[0]:+.3f} ({low:+.3f} to {high:+.3f})"
 
 
-def league(parts):
-    inputs = dict(genehunch.list_methods().select("method", "needs").iter_rows())
-    inputs["logistic, tuned"] = "every layer"
-    whole = parts["All pairs"]
-    costs = whole.ranks.group_by("method").agg(pl.col("seconds", "megabytes").mean())
-    table = whole.summary.join(costs, "method").filter(pl.col("method").is_in(list(inputs)))
+def best_peer(result, metric):
+    others = [name for name in (*registry.names(), "logistic, tuned") if name != "hunch"]
+    table = result.summary.filter(pl.col("method").is_in(others))
+    return table.sort(metric, descending=True, maintain_order=True)["method"][0]
+
+
+def figures(parts):
+    """A row for each test and measure."""
+    for name, part in parts.items():
+        others = {"Seeds, in the genome": [MRR], "Seeds, new genes": []}.get(name, [MISSED])
+        for metric in (RECALL, *others):
+            peer = best_peer(part, metric)
+            yield [
+                name,
+                WORDS[metric],
+                mean(part, "hunch", metric),
+                f"{mean(part, peer, metric)} `{peer}`",
+                mean(part, BLIND, metric),
+                gap(part, "hunch", peer, metric),
+            ]
+
+
+def publish(ranks):
+    # The mode of inheritance changes only hunch's query, so the others' ranks stand.
+    untold = ranks["syndromes"].filter(~pl.col("method").is_in(ranks["told"]["method"].implode()))
+    parts = tests(ranks | {"told": pl.concat([ranks["told"], untold])})
+    print({name: part.summary["queries", "targets"].row(0) for name, part in parts.items()})
+    header, rows = (
+        ["Test", "Measure", "`hunch`", "Best of the rest", "Most papers first"],
+        list(figures(parts)),
+    )
+    place(PAGE, "figures", markdown([*header, "Lead over the best"], rows))
+    headline = [row[:-1] for row in rows if "2014" not in row[0]]
+    place("README.md", "headline", markdown(header, headline))
+    columns = ("New syndromes", "Real patients", "Seeds, in the genome")
+    seconds = dict(ranks["seeds"].unique("method")["method", "seconds"].rows())
+    order = parts["Real patients"].summary["method"]
+    rows = [
+        [f"`{m}`", *(mean(parts[c], m, RECALL) for c in columns), f"{seconds[m]:.2g}"]
+        for m in order
+    ]
+    rows.sort(key=lambda row: -sum(map(float, row[1:-1])))
+    place(PAGE, "league", markdown(["Method", *columns, "Seconds a query"], rows))
+    columns = ("New syndromes", "Seeds, in the genome")
+    changes = {"without hindsight": "hunch", "without borrow": "hunch", "string alone": "rwr"}
     rows = [
         [
-            f"`{label}`",
-            *(estimate(whole, label, name) for name in ("Recall at 100", "MRR", "Interval 1-AUC")),
-            estimate(parts["Unlinked"], label, "Recall at 100"),
-            f"{seconds:.2g}",
-            f"{megabytes:,.0f}",
-            inputs[label].removesuffix(", torch"),
+            f"{label.capitalize().replace('String', 'STRING')}, against `{other}`",
+            *(gap(parts[c], label, other, RECALL) for c in columns),
+            gap(parts[columns[1]], label, other, MRR),
         ]
-        for label, seconds, megabytes in table.sort("recall_at_100", descending=True)
-        .select("method", "seconds", "megabytes")
-        .iter_rows()
+        for label, other in changes.items()
     ]
-    header = ["Method", "Recall at 100", "MRR", "Interval 1-AUC", "Unlinked: recall at 100"]
-    return markdown([*header, "CPU seconds a query", "Peak MB", "Inputs"], rows)
-
-
-def publish(ranks, folder):
-    parts = strata(ranks, folder)
-    whole, labels = parts["All pairs"], ranks["method"].unique(maintain_order=True).to_list()
-    shown = [
-        label
-        for label in ("hunch", "genemania", "logistic", "rwr", "papers")
-        if label in [*labels, "hunch"]
-    ]
-    rows = [
-        [name, f"`{label}`", *(estimate(part, label, measure) for measure in MEASURES)]
-        for name, part in parts.items()
-        for label in shown
-    ]
-    place(PAGE, "strata", markdown(["Stratum", "Method", *MEASURES], rows))
-    columns = [("All pairs", "Recall at 100"), ("All pairs", "Interval 1-AUC")]
-    columns += [("Unlinked", "Recall at 100"), ("Unlinked", "Interval 1-AUC")]
-    header = [f"{stratum}: {measure[0].lower()}{measure[1:]}" for stratum, measure in columns]
-    rows = [
-        [f"`{peer}`", *(difference(parts[s], "hunch", peer, measure) for s, measure in columns)]
-        for peer in PEERS
-        if peer in labels
-    ]
-    place(PAGE, "peers", markdown(["`hunch` less", *header], rows))
-    rows = [
-        [
-            label,
-            estimate(whole, label, "Recall at 100"),
-            *(difference(parts[s], label, "hunch#0", measure) for s, measure in columns[:3]),
-        ]
-        for label in labels
-        if label.startswith(("without", "string"))
-    ]
-    changes = ["Change", "Change in interval 1-AUC", "Change in unlinked recall"]
-    place(PAGE, "ablations", markdown(["`hunch`", "Recall at 100", *changes], rows))
-    place(PAGE, "league", league(parts))
-    names = {
-        "hunch": "**`hunch`**, the default",
-        "genemania": "GeneMANIA's method, given this package's layers",
-        "logistic": "GenePlexus's recipe, on STRING",
-        "rwr": "MultiXrank's random walk, on STRING",
-        "papers": "Most published genes first, ignoring the disease",
-    }
-    rows = [
-        [
-            names[label],
-            estimate(whole, label, "Recall at 100"),
-            estimate(parts["Unlinked"], label, "Recall at 100"),
-            estimate(whole, label, "First in interval", interval=False),
-        ]
-        for label in shown
-    ]
-    header = [
-        "Method",
-        "In the genome's top 100",
-        "The same, unlinked genes",
-        "First of 100 neighbours",
-    ]
-    place("README.md", "headline", markdown(header, rows))
+    place(PAGE, "ablations", markdown(["`hunch`", *columns, "The same, MRR"], rows))

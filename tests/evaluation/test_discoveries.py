@@ -58,8 +58,8 @@ def test_patients_who_cannot_be_asked_are_named():
     [
         (PATIENTS.drop("gene"), {}, "under the headings"),
         (PATIENTS.with_columns(id=pl.lit("same")), {}, "repeats a patient's id"),
-        (PATIENTS, {"sets": GENES}, "one of the two"),
-        (PATIENTS, {"split": "loo"}, "not with `patients=`"),
+        (PATIENTS, {"sets": GENES}, "Give one of"),
+        (PATIENTS, {"split": "loo"}, "only with `sets=`"),
     ],
 )
 def test_bad_patients_are_refused(patients, options, message):

@@ -11,7 +11,8 @@ from matplotlib.image import imread
 
 import genehunch
 from genehunch.knowledge.genes import Genes
-from genehunch.report import figures, plots
+from genehunch.report import plots
+from genehunch.report.drawing import LETTER, Words, svg
 from genehunch.report.positions import has_positions, panels
 
 KNOWLEDGE = planted.knowledge()
@@ -64,12 +65,14 @@ def test_many_regions_share_the_genome_and_one_chromosome_does_not_need_it():
     assert "chromosome 2" in panel.axis
 
 
-def test_names_never_overlap():
-    figure = plots.locus(ranked())
-    figure.draw_without_rendering()
-    boxes = [text.get_window_extent().padded(-1) for text in figure.axes[0].texts]
-    assert len(boxes) >= 4
-    assert not any(one.overlaps(other) for one, other in combinations(boxes, 2))
+@pytest.mark.parametrize("region", [(), "1:1-900,000"])
+def test_every_top_gene_is_named_and_no_names_overlap(region):
+    ranking = ranked(region=region)
+    (drawing,) = plots.locus(ranking)
+    names = [m for m in drawing.marks if isinstance(m, Words) and m.gene is not None]
+    assert {name.text for name in names} == set(ranking.table["gene"].head(plots.NAMED + 1))
+    for one, other in combinations(names, 2):
+        assert abs(one.x - other.x) >= 4 * LETTER or abs(one.y - other.y) >= 11
 
 
 def test_files_are_repeatable_and_leave_the_users_settings_alone(tmp_path):
@@ -77,14 +80,14 @@ def test_files_are_repeatable_and_leave_the_users_settings_alone(tmp_path):
     for name in ("a.svg", "b.SVG", "a.png"):
         genehunch.save(ranking, tmp_path / name)
     assert (tmp_path / "a.svg").read_bytes() == (tmp_path / "b.SVG").read_bytes()
-    assert imread(tmp_path / "a.png").shape[1] == 2000
+    assert imread(tmp_path / "a.png").shape[1] == 1600
     assert matplotlib.rcParams["svg.fonttype"] == before["svg.fonttype"] != "none"
 
 
 def test_a_users_label_stays_text(tmp_path):
     bed = tmp_path / "loci.bed"
     bed.write_text("1\t0\t50000\t$x^$<b>日本\x07\n", encoding="utf-8")
-    drawing = figures.render(plots.locus(ranked(candidates=bed)), ".svg")
+    drawing = svg(plots.locus(ranked(candidates=bed)))
     assert "$x^$<b>日本\ufffd" in ElementTree.fromstring(drawing).itertext()
 
 

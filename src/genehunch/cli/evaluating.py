@@ -10,13 +10,14 @@ from genehunch.cli.options import with_flags
 
 @with_flags(*EVALUATION)
 def evaluate(**given: Any) -> None:
-    """Measure how well methods find hidden genes, later discoveries or patients' genes."""
+    """Measure how well methods find hidden genes, later discoveries, or solved cases' genes."""
     result = genehunch.evaluate(**given)
     for text in result.notes:
         console.note(f"Note: {text}")
-    console.show(
-        result.summary.select("method", "queries", "targets", *result.leading, "retrospective")
+    summary = result.summary.select(
+        "method", "queries", "targets", *result.leading, "retrospective"
     )
+    console.show(result.by_set if result.sets else summary)
     if not (parts := result.by_status).is_empty() and result.among != "interval":
         console.note("Among the genes of the same status:")
         console.show(parts.select("status", "method", "queries", "targets", *result.leading))

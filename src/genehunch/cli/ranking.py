@@ -19,18 +19,22 @@ if TYPE_CHECKING:
     from genehunch.ranking.result import Ranking
 
 _ON_SCREEN = ("query", "family", "rank", "gene", "probability", "status", "locus", "locus_rank")
+_TOP = 20
 _FLAGS = with_flags(*SINGLE, *BATCH)
 
 
 @_FLAGS
-def rank(*, top: Annotated[int, Parameter(group=group(Output.heading))] = 20, **given: Any) -> None:
+def rank(
+    *, top: Annotated[int | None, Parameter(group=group(Output.heading))] = None, **given: Any
+) -> None:
     """Say which genes to test first, from what is known and what your study shows.
 
     Parameters
     ----------
     top
-        How many rows to print.
+        How many genes to print. By default 20 or, with loci, the best of each.
     """
+    by_locus, top = top is None, _TOP if top is None else top
     if top < 0:
         raise InputError(f"--top must not be negative, and {top} is.")
     if "sets" in given:
@@ -46,7 +50,11 @@ def rank(*, top: Annotated[int, Parameter(group=group(Output.heading))] = 20, **
         return
     _introduce(ranking)
     extras = [name for term in ranking.listed.terms for name in term.columns]
-    _show(ranking.table.head(top), extras)
+    if by_locus and ranking.loci is not None:
+        _show_loci(ranking.loci)
+        top = ranking.loci["gene"].count()
+    else:
+        _show(ranking.table.head(top), extras)
     if "out" in given:
         console.note(f"Wrote {listing(given['out'])}.")
     elif ranking.table.height > top:
@@ -140,6 +148,23 @@ def _show_many(
         < top
     )
     _show(pl.concat(table.filter(first) for table in result.tables()), extras)
+
+
+def _show_loci(loci: "pl.DataFrame") -> None:
+    if console.interactive():
+        import polars as pl
+
+        nearest = pl.when("nearest").then(pl.lit("itself")).otherwise("nearest_gene")
+        loci = loci.select(
+            "locus",
+            "gene",
+            pl.col("probability").round(2),
+            "runner_up",
+            nearest=nearest,
+            note="note",
+        )
+        loci = loci.select(column.name for column in loci if column.count())
+    console.show(loci)
 
 
 def _show(table: "pl.DataFrame", extras: Sequence[str]) -> None:

@@ -1,6 +1,5 @@
 """Catches labels that reach a method by another way than the evaluation's own."""
 
-from collections import Counter
 from collections.abc import Sequence
 
 import numpy as np
@@ -31,17 +30,17 @@ def seen_anywhere(labels: Associations, trials: Sequence[Trial]) -> int:
 def seen_for_disease(labels: Associations, trials: Sequence[Trial]) -> int:
     """How many targets are already labelled with their own disease.
 
-    A query named in the labels' own vocabulary, such as `ORPHA:84`, is looked up by name. For
+    A query named in a vocabulary of the labels, such as `ORPHA:84`, is looked up by name. For
     any other, a disease that holds both the target and a seed may be the same disease. A target
     that is `filed` counts in either case.
     """
     if not labels:
         return 0
-    vocabulary = Counter(map(_prefix, labels.diseases)).most_common(1)[0][0]
+    vocabularies = set(map(_prefix, labels.diseases)) - {""}
     seen = 0
     for trial in trials:
         name = trial.query.name
-        if vocabulary and _prefix(name) == vocabulary:
+        if _prefix(name) in vocabularies:
             known = labels.sets.get(name, np.empty(0, int))
         else:
             known = labels.matrix[np.unique(labels.by_gene[trial.query.genes].indices)].indices

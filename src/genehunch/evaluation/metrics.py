@@ -44,3 +44,27 @@ def roc(ranks: pl.DataFrame) -> pl.DataFrame:
     rate = pl.col("false_positive_rate")
     points = points.with_columns(sensitivity=(rate.rank("max") / pl.len()).over("method"))
     return points.unique().sort("method", rate)
+
+
+def first_choices(ranks: pl.DataFrame) -> pl.DataFrame:
+    """For each method, from the probability that it `stated` for each list's first gene.
+
+    - `first` is the share of lists in which that gene is right.
+    - `recall_at_75_precision` is the most that can be found by taking the surest choices, while
+      three quarters of those taken are right.
+    - `calibration_error` is the mean gap between stated and right, over ten bins.
+    """
+    right, stated = (_RANK == 1).cast(pl.Float64), pl.col("stated")
+    found = right.sort_by(stated, descending=True, maintain_order=True).cum_sum()
+    precise = found / pl.int_range(1, pl.len() + 1) >= 0.75
+    bins = (stated * 10).floor().clip(upper_bound=9)
+    return (
+        ranks.with_columns(gap=(stated - right).mean().over("method", bins).abs())
+        .group_by("method", maintain_order=True)
+        .agg(
+            loci=pl.len(),
+            first=right.mean(),
+            recall_at_75_precision=(found * precise).max() / pl.len(),
+            calibration_error=pl.mean("gap"),
+        )
+    )

@@ -26,6 +26,14 @@ class Comparison:
         "Solved patients instead of sets: a table of id, phenotypes, gene and any inheritance.",
         Path,
     )
+    loci: Any = option(
+        "Solved GWAS loci instead of sets: a table of study, chromosome, position and gene, and "
+        "any build, trait and set. Weights are fitted on the other chromosomes.",
+        Path,
+    )
+    leads: Any = option("All lead variants of those studies, as such a table without genes.", Path)
+    studies: Any = option("A table of those studies, and each one's disease or phenotype.", Path)
+    train: str | None = option("The set of solved loci to fit on. By default all of them.")
     methods: Any = option(
         "Names, separated by commas. The seed-blind baselines are always added. KEY=VALUE sets an "
         "option of every method that has it, and METHOD.KEY=VALUE of one.",
@@ -50,7 +58,9 @@ class Protocol:
         Among,
         default="genome",
     )
-    build: str = option("The genome build of the intervals.", default="GRCh38")
+    build: str = option(
+        "The genome build of the intervals, or of loci that state none.", default="GRCh38"
+    )
     retrain: bool = option(
         "Train afresh in each fold where stored weights saw a target, instead of marking the "
         "result retrospective.",

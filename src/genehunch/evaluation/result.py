@@ -7,7 +7,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, Literal
 
 import polars as pl
 
@@ -32,13 +32,14 @@ class Evaluation(Memo):
         method had seen some answers), the gene's `status` unless it was hidden, and the rank and
         list size in the genome, in the interval and among the genes of that status.
     among
-        Which of those three `rank` is.
+        Which of those three `rank` is. For GWAS loci it is `locus`, and the ranks have each one's
+        `set`, its gene's `papers`, and the probability that was `stated` for the first choice.
     provenance
         Versions, checksums, options and the random seed.
     """
 
     ranks: pl.DataFrame
-    among: Among
+    among: Among | Literal["locus"]
     notes: tuple[str, ...] = ()
     provenance: Mapping[str, Any] = field(default_factory=dict)
 
@@ -49,7 +50,7 @@ class Evaluation(Memo):
         if not (folder / RECORD).is_file():
             raise InputError(f"{folder} holds no finished evaluation: it has no {RECORD}.")
         record = json.loads((folder / RECORD).read_text(encoding="utf-8"))
-        text = dict.fromkeys(("method", "query", "gene", "status"), pl.String())
+        text = dict.fromkeys(("method", "query", "gene", "status", "set"), pl.String())
         types = text | {"entrez_id": pl.Int64(), "linked": pl.Boolean()}
         ranks = pl.read_csv(
             folder / RANKS, separator="\t", schema_overrides=types, infer_schema_length=None
@@ -70,11 +71,13 @@ class Evaluation(Memo):
     @property
     def headline(self) -> str:
         """The metric that tests use unless told another."""
-        return "auc" if self.among == "interval" else "recall_at_100"
+        return {"interval": "auc", "locus": "recall_at_1"}.get(self.among, "recall_at_100")
 
     @property
     def leading(self) -> tuple[str, ...]:
         """The few columns of `summary` that say most."""
+        if self.among == "locus":
+            return "recall_at_1", "mrr", "auc"
         if self.among == "interval":
             return "auc", "pooled_auc", "auc_at_5", "auc_at_10", "recall_at_1", "mrr"
         return "recall_at_100", "recall_at_10", "mrr", "average_precision", "auc"
@@ -111,6 +114,31 @@ class Evaluation(Memo):
             if status in present
         )
         return pl.concat([none, *parts]).select("status", pl.exclude("status"))
+
+    @cached_property
+    def sets(self) -> dict[str, Evaluation]:
+        """Of GWAS loci: each set; those not trained on, pooled; and their least studied third."""
+        if self.among != "locus":
+            return {}
+        names = self.ranks["set"].unique(maintain_order=True)
+        parts = {name: self.where(pl.col("set") == name) for name in names}
+        # Sets overlap, and a locus counts once.
+        once = pl.struct(
+            "method", pl.col("query").str.replace(r" \([^(]*\)$", "")
+        ).is_first_distinct()
+        tested = [name for name in names if name != self.provenance["train"]] or names.to_list()
+        pooled = self.where(pl.col("set").is_in(tested)).where(once)
+        obscure = pooled.where(pl.col("papers") <= pl.col("papers").quantile(1 / 3))
+        return parts | {"pooled": pooled, "least studied third": obscure}
+
+    @cached_property
+    def by_set(self) -> pl.DataFrame:
+        """For each of `sets` and each method, how right and how calibrated its first choice is."""
+        tables = [
+            metrics.first_choices(part.ranks).select(pl.lit(name).alias("set"), pl.all())
+            for name, part in self.sets.items()
+        ]
+        return pl.concat(tables) if tables else pl.DataFrame()
 
     def intervals(self, *names: str) -> pl.DataFrame:
         """Means with 95% bootstrap intervals over diseases, for some metrics or all."""

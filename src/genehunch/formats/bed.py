@@ -11,10 +11,10 @@ from genehunch.formats.genelist import GENE_COLUMNS, OTHER_GENES
 from genehunch.formats.header import below, first_row, named_row, under_header
 from genehunch.formats.table import Known, Table, is_numeric
 
-_BUILD = r"((grch|hg|b|build)\d\d)?"
-_CHROMOSOME = rf"{_BUILD}(chr|chrom|chromosome|chromosomename|seqnames?|contig){_BUILD}"
+BUILD = r"((grch|hg|b|build)\d\d)?"
+CHROMOSOME = rf"{BUILD}(chr|chrom|chromosome|chromosomename|seqnames?|contig){BUILD}"
 _START, _END = (
-    rf"{_BUILD}(chrom|region|locus|pos|position)?({side})(bp|pos|position)?{_BUILD}"
+    rf"{BUILD}(chrom|region|locus|pos|position)?({side})(bp|pos|position)?{BUILD}"
     for side in ("start|begin|from", "end|stop|to")
 )
 NAME = r"(locus|region)(name|id)?|name|id|label"
@@ -42,12 +42,12 @@ def as_intervals(cells: Table, known: Known) -> tuple[Table, pl.DataFrame] | Non
     )
     if body.frame.width < 3 and not is_bed:
         return None
-    if not is_bed and not body.headed and named_row(body, _CHROMOSOME) is None:
+    if not is_bed and not body.headed and named_row(body, CHROMOSOME) is None:
         table = below(body, first_row(body))
     else:
-        table = under_header(body, _CHROMOSOME, _chromosome_share)
+        table = under_header(body, CHROMOSOME, chromosome_share)
     if table.headed:
-        found = [table.find(pattern) for pattern in (_CHROMOSOME, _START, _END)]
+        found = [table.find(pattern) for pattern in (CHROMOSOME, _START, _END)]
         columns, names = [each[0] for each in found if each], table.find(NAME)[:1]
         fits = len(columns) == 3 and (is_bed or not table.find(*GENE_COLUMNS, *OTHER_GENES[:-1]))
         if fits and len(found[1]) > 1:
@@ -66,7 +66,7 @@ def as_intervals(cells: Table, known: Known) -> tuple[Table, pl.DataFrame] | Non
             )
         return None
 
-    table = _without_grouping(table, columns[1:])
+    table = without_grouping(table, columns[1:])
     start, end = (table.numbers(name) for name in columns[1:])
     # A window around a position near the start of a chromosome begins below zero.
     whole = (start % 1 == 0) & (end % 1 == 0) & (end >= 0) & (end < 2**31)
@@ -89,7 +89,8 @@ def as_intervals(cells: Table, known: Known) -> tuple[Table, pl.DataFrame] | Non
     return replace(table, frame=table.frame.drop(*columns, *names), remarks=remarks), intervals
 
 
-def _chromosome_share(cells: pl.Series) -> float:
+def chromosome_share(cells: pl.Series) -> float:
+    """The share of the cells that name a chromosome."""
     return int(cells.str.contains(_CHROMOSOMES).sum()) / max(len(cells), 1)
 
 
@@ -99,10 +100,10 @@ def _looks_like_bed(frame: pl.DataFrame, known: Known) -> bool:
     ids = frame.transpose().to_series() if frame.height == 1 else frame.to_series(2)
     if is_numeric(frame.to_series()) and known(ids).all():
         return False  # Entrez ids, as in 16,2175,2176, or beside row numbers and counts.
-    return _chromosome_share(frame.to_series()) > 0.5
+    return chromosome_share(frame.to_series()) > 0.5
 
 
-def _without_grouping(table: Table, columns: list[str]) -> Table:
+def without_grouping(table: Table, columns: list[str]) -> Table:
     """Positions are whole, so a mark before each three digits can only group them."""
     grouped = pl.col(columns).str.contains(r"^\d{1,3}([,.'\s]\d{3})+$")
     digits = pl.col(columns).str.replace_all(r"\D", "")

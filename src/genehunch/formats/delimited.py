@@ -17,7 +17,8 @@ from genehunch.formats.source import MB
 
 COLUMN_LIMIT = 100_000
 _BASES = r"\d{1,3}(?:,\d{3})+"
-_GROUPED = rf"(?<![^,\s])(?:arr\S* ?)?[\w.]+[:(] ?(?:{_BASES}|1) ?[-_\u2013] ?{_BASES}\b[^,\s]*"
+_RANGE = rf"(?:arr\S* ?)?[\w.]+[:(] ?(?:{_BASES}|1) ?[-_\u2013] ?{_BASES}"
+_GROUPED = rf"(?<![^,\s])(?:{_RANGE}|(?:chr)?(?:\d\d?|X|Y):{_BASES})\b[^,\s]*"
 """A cell of coordinates such as chr1:1,000-2,000, whose commas separate nothing."""
 
 
@@ -26,7 +27,7 @@ def split_text(text: str, origin: str, separator: str) -> tuple[pl.DataFrame, pl
     if separator == "," and re.search(_GROUPED, text[:MB]):
         text = re.sub(rf'("[^"]*")|({_GROUPED})', lambda m: m[1] or f'"{m[2]}"', text)
     if separator == " " and (text[0] == " " or any(gap in text for gap in ("\t", "  ", "\n "))):
-        text = _single_spaced(text)
+        text = single_spaced(text)
     width = 1 + max(line.count(separator) for line in text[:MB].split("\n", 50)[:50])
     if width > 100:
         _check_shape(origin, width, text.count("\n"), len(text))
@@ -96,7 +97,7 @@ def commonest(counts: Sequence[int]) -> int:
     return Counter(reversed(counts)).most_common(1)[0][0] if counts else 0
 
 
-def _single_spaced(text: str) -> str:
+def single_spaced(text: str) -> str:
     """Aligned columns with one space between them. Quoted cells keep theirs."""
     lines = pl.Series([text]).str.replace_all(r'(?m)^[ \t]+|("[^"\n]*")', "$1")
     return lines.str.replace_all(r'("[^"\n]*"|[^ \t"]+)[ \t]+', "$1 ").item()

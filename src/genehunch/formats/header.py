@@ -72,6 +72,8 @@ def has_words_above_numbers(cells: Table, row: int) -> bool:
 def named_by(cells: Table, row: int, *, words: str = "", fits: Fits | None = None) -> Table:
     """The rows below `row`, with its cells as column names."""
     body, heads = below(cells, row + 1, header=row), list(cells.frame.row(row))
+    while not heads[-1] and not body.frame.to_series(-1).count():  # Only a comment went so far.
+        heads, body = heads[:-1], replace(body, frame=body.frame[:, :-1])
     if heads[0] == "#" and cells.separator == " " and body.frame.to_series(-1).is_null().all():
         heads, body = heads[1:], replace(body, frame=body.frame[:, :-1])
     if _lacks_row_names(heads, body, words, fits or _words):

@@ -29,7 +29,7 @@ _BY_NAME = {
     "ped": ("a pedigree", ("pedigree",)),
     "fam": ("a pedigree", ("pedigree",)),
     "sif": ("a network", ("network",)),
-    "bed": ("a file of regions", ("candidates", "seeds")),
+    "bed": ("a file of regions", ("candidates", "seeds", "loci")),
 }
 
 

@@ -1,4 +1,4 @@
-"""The suspects: genes from a list, a table, regions, a BED file or a VCF."""
+"""The suspects: genes from a list, a table, regions, a BED file, a VCF or a GWAS."""
 
 from __future__ import annotations
 
@@ -30,6 +30,8 @@ def resolve_candidates(
     regions: Iterable[str] | str = (),
     build: str | None = None,
     pedigree: Any = None,
+    loci: Any = None,
+    window: Any = None,
     variants: VariantFilter = _NO_FILTER,
 ) -> Candidates | None:
     """Find the candidate genes, or return None for the whole genome.
@@ -40,6 +42,8 @@ def resolve_candidates(
         Anything that `resolve_seeds` takes, a BED file, a table of regions or a VCF.
     regions
         Coordinates, cytobands or chromosomes. With `given`, only genes in both remain.
+    loci, window
+        A GWAS's variants. `regions` then choose among its loci, and `given` among their genes.
     build
         By default, the one that the input shows, or else GRCh38.
     """
@@ -49,6 +53,8 @@ def resolve_candidates(
     source = None if given is None else as_table_source(genes, given, "candidates")
     listed = None
     if source is not None and is_vcf(source):
+        if loci is not None:
+            raise InputError("Give a VCF or `loci=`, not both.")
         from genehunch.query.exome.reading import Calls, variant_candidates
 
         listed = variant_candidates(knowledge, Calls.of(source, pedigree, variants), clues)
@@ -59,6 +65,11 @@ def resolve_candidates(
     elif source is not None:
         listed = _listed(knowledge, source, clues)
     located = typed_regions(knowledge, texts, clues)
+    if loci is not None:
+        from genehunch.query.gwas.reading import gwas_candidates
+
+        found = gwas_candidates(knowledge, loci, window, clues)
+        located = found if located is None else _led_from(found, located)
     return _in_both(listed, located) if listed and located else listed or located
 
 
@@ -80,6 +91,27 @@ def _listed(knowledge: Knowledge, source: Any, clues: Clues) -> Candidates:
         title=table.origin if isinstance(source, Path) else "the listed genes",
         build=clues.build,
         notes=(*table.notes, *notes),
+    )
+
+
+def _led_from(found: Candidates, located: Candidates) -> Candidates:
+    """The whole loci whose leads lie in the regions."""
+    assert found.gwas and found.loci is not None
+    inside = (
+        (pl.col("chromosome") == chromosome) & pl.col("position").is_between(start, end)
+        for _, chromosome, start, end in located.regions
+    )
+    labels = found.gwas.loci.filter(pl.any_horizontal(False, *inside))["locus"]
+    if (rows := found.loci.is_in(labels.implode()).arg_true()).is_empty():
+        raise InputError(f"No locus with a gene has its lead in {located.title}.")
+    return replace(
+        found,
+        indices=found.indices[rows],
+        loci=found.loci[rows],
+        columns=pl.DataFrame([column[rows] for column in found.columns]),
+        regions=tuple(region for region in found.regions if region[0] in labels),
+        gwas=found.gwas.keeping(rows),
+        title=f"{len(labels):,} of the {found.title}, in {located.title.rpartition(' on ')[0]}",
     )
 
 
@@ -114,6 +146,7 @@ def _in_both(listed: Candidates, located: Candidates) -> Candidates:
         assumed=located.assumed or listed.assumed,
         elsewhere=None if listed.assumed else elsewhere,
         exome=listed.exome,
+        gwas=located.gwas and located.gwas.keeping(pairs["located"]),
         scope=located.indices.unique(),
         title=f"{listed.title.removesuffix(f' on {listed.build}')} in {located.title}",
         notes=(*listed.notes, *located.notes, note),

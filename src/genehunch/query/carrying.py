@@ -25,13 +25,13 @@ def carrying(indices: pl.Series, loci: pl.Series | None, columns: pl.DataFrame) 
         rows = rows.group_by(by, maintain_order=True).agg(
             pl.when(cells.n_unique() == 1).then(cells.first()).otherwise(joined)
         )
-    typed = {column.name: _typed(cells) for column, cells in zip(own, rows.drop(by), strict=True)}
+    carried = {column.name: typed(cells) for column, cells in zip(own, rows.drop(by), strict=True)}
     return Candidates(
-        rows["0"], loci=None if loci is None else rows["1"], columns=pl.DataFrame(typed)
+        rows["0"], loci=None if loci is None else rows["1"], columns=pl.DataFrame(carried)
     )
 
 
-def _typed(text: pl.Series) -> pl.Series:
+def typed(text: pl.Series) -> pl.Series:
     """Numbers become numbers only if every one of them keeps every digit."""
     filled = text.filter(~text.is_in(_ABSENT))
     if filled.is_empty() or not filled.str.contains(_PLAIN).all():

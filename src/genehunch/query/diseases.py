@@ -15,6 +15,7 @@ from genehunch.knowledge.diseases import (
     Diseases,
     precedence,
 )
+from genehunch.knowledge.naming import BY_SYNONYM
 from genehunch.knowledge.ontology import Ontology
 from genehunch.query.model import Seeds
 from genehunch.query.terms import choose, labelled, offered
@@ -44,16 +45,30 @@ def search_diseases(knowledge: Knowledge, text: str, limit: int = 20) -> pl.Data
     )
 
 
-def disease_seeds(knowledge: Knowledge, text: str, *, required: bool = True) -> Seeds:
-    """The genes on record for a disease and its subtypes, of which some may be `required`."""
+def disease_seeds(
+    knowledge: Knowledge, text: str, *, required: bool = True, of_gwas: bool = False
+) -> Seeds:
+    """The genes on record for a disease and its subtypes, of which some may be `required`.
+
+    The text may also name a measured trait and, `of_gwas`, a phenotype.
+    """
     diseases = diseases_of(knowledge)
-    ontology = diseases.ontology
+    ontology, found = diseases.ontology, _search(diseases, text)
+    if not (found["fit"] <= BY_SYNONYM).any():
+        from genehunch.query.traits import measured_terms, trait_seeds
+
+        if terms := measured_terms(knowledge, text):
+            return trait_seeds(knowledge, terms, [])
     try:
-        disease, notes = choose(ontology, _search(diseases, text), text, "disease")
+        disease, notes = choose(ontology, found, text, "disease")
     except InputError as error:
         features = knowledge.table("phenotypes")
         if features is None or not Ontology(features).is_name(text):
             raise
+        if of_gwas:
+            from genehunch.query.traits import phenotype_trait
+
+            return phenotype_trait(knowledge, [text])
         raise InputError(f"{error}\nIt is a phenotype too, which `phenotypes=` takes.") from None
     genes = diseases.genes([disease["term"]]).sort(precedence(), -pl.col("weight"), "index")
     if genes.is_empty() and required:

@@ -53,7 +53,7 @@ def listed_regions(knowledge: Knowledge, cells: Table, clues: Clues) -> Candidat
     # Without a header, a build may stand in any cell, as in "arr[hg19] 16p13.3(...)".
     telling = [cell] if table.headed else table.frame.get_columns()
     clues.read(" ".join(pl.concat(telling).drop_nulls()), table.origin)
-    _read_clues(table, " ".join([table.remarks, *columns]), clues)
+    read_clues(table, " ".join([table.remarks, *columns]), clues)
     rows = []
     for row, text in enumerate(cell):
         try:
@@ -75,10 +75,10 @@ def interval_candidates(genes: Genes, cells: Table, clues: Clues) -> Candidates 
         return None
     others, loci = found
     clues.read(" ".join(loci["chromosome"].unique()), f"the accessions in {cells.origin}")
-    _read_clues(others, others.remarks, clues)
+    read_clues(others, others.remarks, clues)
     loci = loci.with_columns(chromosome=chromosome_names(genes, loci["chromosome"]), in_bases=True)
     named = [others.frame[name] for name in gene_headings(others)] or [loci["name"]]
-    if clues.assumed and (build := _agreeing(genes, loci, named[0])):
+    if clues.assumed and (build := agreeing_build(genes, loci, named[0])):
         clues.add(build, f"the genes that {cells.origin} names")
     return _from_table(genes, _labelled(loci, loci["name"]), others, clues)
 
@@ -91,7 +91,8 @@ def _is_beside_genes(genes: Genes, table: Table, columns: list[str]) -> bool:
     return 2 * genes.knows(first.filter(~first.str.contains(r"^\d+$"))).sum() > len(first)
 
 
-def _read_clues(table: Table, remarks: str, clues: Clues) -> None:
+def read_clues(table: Table, remarks: str, clues: Clues) -> None:
+    """Take in any build that a column, the `remarks` or the file's name shows."""
     for name in table.find("(genome|reference|ref)?(build|assembly|genome)"):
         builds = table.frame[name].drop_nulls().unique().str.replace(r"^(3\d)$", "build$1")
         clues.read(" ".join(builds), f"the column {name!r} of {table.origin}")
@@ -99,7 +100,7 @@ def _read_clues(table: Table, remarks: str, clues: Clues) -> None:
     clues.read_prose(table.origin, f"the name {table.origin}")
 
 
-def _agreeing(genes: Genes, loci: pl.DataFrame, names: pl.Series) -> str | None:
+def agreeing_build(genes: Genes, loci: pl.DataFrame, names: pl.Series) -> str | None:
     """The build on which far more of the regions hold the gene that they name."""
     if not names.count():
         return None

@@ -2,36 +2,61 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
+
 import polars as pl
 
 from genehunch.knowledge.base import Knowledge
+from genehunch.knowledge.diseases import GWAS, TIERS
 from genehunch.query.genes import resolve_seeds
 from genehunch.query.model import SEED_COLUMNS, Seeds
 from genehunch.query.request import Known
 
 
 def resolve_known(
-    knowledge: Knowledge, known: Known, *, build: str | None, required: bool = True
+    knowledge: Knowledge,
+    known: Known,
+    *,
+    build: str | None,
+    required: bool = True,
+    at_loci: pl.Series | None = None,
 ) -> Seeds:
     """The seeds of all that is known; none if nothing is. `build` is as for `resolve_seeds`.
 
     Unless seeds are `required`, a disease without genes or phenotypes that fit none is only noted.
+    For a GWAS, `at_loci` are its genes. Phenotypes are then its trait, and not a patient's.
     """
     parts = []
     if known.disease is not None:
         from genehunch.query.diseases import disease_seeds
 
         alone = known.seeds is None and known.phenotypes is None
-        parts.append(disease_seeds(knowledge, known.disease, required=alone and required))
+        seeds = disease_seeds(
+            knowledge, known.disease, required=alone and required, of_gwas=at_loci is not None
+        )
+        parts.append(seeds if at_loci is None else _without_own_hits(seeds, at_loci))
     if known.seeds is not None:
         parts.append(resolve_seeds(knowledge.genes, known.seeds, build=build))
-    if known.phenotypes is not None:
+    if known.phenotypes is not None and at_loci is not None:
+        from genehunch.query.traits import phenotype_trait
+
+        parts.append(phenotype_trait(knowledge, known.phenotypes))
+    elif known.phenotypes is not None:
         from genehunch.query.phenotypes import phenotype_seeds
 
         parts.append(phenotype_seeds(knowledge, known.phenotypes, required=required))
     if not parts:
         return Seeds(title="Your study alone")
     return parts[0] if len(parts) == 1 else _joined(parts)
+
+
+def _without_own_hits(seeds: Seeds, at_loci: pl.Series) -> Seeds:
+    """An earlier GWAS named its gene by the very signal that is being ranked."""
+    own = pl.col("source").str.starts_with(TIERS[GWAS]) & pl.col("index").is_in(at_loci.implode())
+    if not (count := len(seeds.table.filter(own))):
+        return seeds
+    note = f"Left out {count:,} GWAS seeds that lie at your loci, and would vouch for themselves."
+    return replace(seeds, table=seeds.table.filter(~own), notes=(*seeds.notes, note))
 
 
 def _joined(parts: list[Seeds]) -> Seeds:

@@ -194,7 +194,8 @@ def _by_numbers(table: Table) -> Table:
 def _no_genes(table: Table) -> InputError:
     return InputError(
         f"No column of {table.origin} seems to hold genes. {_SAY_WHICH}, or `entrez_id` if they "
-        "are numbers. Regions need the columns `chromosome`, `start` and `end`."
+        "are numbers. Regions need the columns `chromosome`, `start` and `end`. A GWAS's "
+        "variants go in `loci=`."
     )
 
 

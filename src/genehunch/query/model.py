@@ -11,6 +11,7 @@ from genehunch.knowledge.layers import Indices
 
 if TYPE_CHECKING:
     from genehunch.query.exome.model import Exome
+    from genehunch.query.gwas.model import Gwas
 
 SEED_COLUMNS = pl.Schema(
     {
@@ -97,6 +98,8 @@ class Candidates:
         candidates would be on the other.
     exome, scope
         The variants, if they are the genes of a VCF; and the genes of any region given with it.
+    gwas
+        The loci, if they are the genes around a GWAS's variants.
     """
 
     indices: pl.Series
@@ -110,4 +113,5 @@ class Candidates:
     elsewhere: Candidates | None = None
     exome: Exome | None = None
     scope: pl.Series | None = None
+    gwas: Gwas | None = None
     notes: tuple[str, ...] = ()

@@ -66,16 +66,13 @@ def phenotype_seeds(knowledge: Knowledge, given: Any, *, required: bool = True) 
             raise InputError(f"{problem} Give more specific phenotypes, or genes with `seeds=`.")
         return Seeds(title=listing(named["name"], 5), notes=(*notes, problem))
     diseases = best_diseases(pairs, knowledge.genes.table["symbol"])
-    # HPO's licence asks that its version be shown with its terms.
-    release = "".join(
-        f" ({source.release})" for source in knowledge.sources if source.name == "hpo"
-    )
     best = (
         f"{row['name']} ({row['id']}; {listing(row['genes'], 3)}; {row['share']:.0%})"
         for row in diseases.head(_NAMED).to_dicts()
     )
     notes += [
-        f"Matched in the Human Phenotype Ontology{release}: {listing(labelled(named), 30)}.",
+        f"Matched in the Human Phenotype Ontology{hpo_release(knowledge)}: "
+        f"{listing(labelled(named), 30)}.",
         f"The diseases that fit best, if it is a known one: {'; '.join(best)}.",
     ]
     return Seeds(
@@ -85,6 +82,11 @@ def phenotype_seeds(knowledge: Knowledge, given: Any, *, required: bool = True) 
         title=listing(named["name"], 5),
         notes=tuple(notes),
     )
+
+
+def hpo_release(knowledge: Knowledge) -> str:
+    """In brackets. HPO's licence asks that its version be shown with its terms."""
+    return "".join(f" ({source.release})" for source in knowledge.sources if source.name == "hpo")
 
 
 def phenotypes_of(knowledge: Knowledge) -> Phenotypes:

@@ -24,8 +24,8 @@ IS_REGION = (
     r"(?i)^((chr)?(\d\d?|X|Y|MT?)(:\s*(g\.)?\d|[pq](\d|ter))|NC_\d+(\.\d+)?:|(arr|seq)[\[ ])"
 )
 """Text that can only be meant as a region, and not as a gene."""
-_NUMBER = r"(\d[\d,._']*)\s*(bp|[km]b?p?)?"
-_COORDINATES = rf"(\w[\w.]*?)\s*[:\s]\s*(?:g\.)?{_NUMBER}(?:\s*(?:-|\.\.|:|to|\s)\s*{_NUMBER})?"
+NUMBER = r"(\d[\d,._']*)\s*(bp|[km]b?p?)?"
+_COORDINATES = rf"(\w[\w.]*?)\s*[:\s]\s*(?:g\.)?{NUMBER}(?:\s*(?:-|\.\.|:|to|\s)\s*{NUMBER})?"
 _BAND = r"([pq](?:ter|\d+(?:\.\d+)?)?)"
 _BANDS = rf"(?:chr)?(\d+|X|Y){_BAND}(?:\s*-?\s*\1?{_BAND})?"
 _BUILD = r"[(\[]?\s*\b(GRCh3\d(\.p\d+)?|hg\d\d)\b\s*[)\]]?:?"
@@ -76,8 +76,8 @@ def parse_region(
     chromosome = chromosome_names(genes, pl.Series([found[1] if found else text])).item()
     if found:
         # In 2-6Mb, the one unit serves both numbers.
-        start = _position(found[2], found[3] or (found[5] if len(found[2]) < 7 else ""), written)
-        end = _position(found[4], found[5], written) if found[4] else start
+        start = position(found[2], found[3] or (found[5] if len(found[2]) < 7 else ""), written)
+        end = position(found[4], found[5], written) if found[4] else start
         if start > end:
             raise InputError(f"The region {written} starts after its end. Swap the two.")
         start = max(start, 1)
@@ -101,12 +101,13 @@ def labelled(loci: pl.DataFrame) -> pl.DataFrame:
     )
 
 
-def _grouped(position: pl.Expr) -> pl.Expr:
-    threes = ((position // 1000**k % 1000).cast(pl.String).str.zfill(3) for k in (3, 2, 1, 0))
+def _grouped(base: pl.Expr) -> pl.Expr:
+    threes = ((base // 1000**k % 1000).cast(pl.String).str.zfill(3) for k in (3, 2, 1, 0))
     return pl.concat_str(threes, separator=",").str.strip_chars_start("0,")
 
 
-def _position(digits: str, unit: str | None, written: str) -> int:
+def position(digits: str, unit: str | None, written: str) -> int:
+    """In bases, from the two groups of `NUMBER`."""
     scale = {"k": 10**3, "m": 10**6}.get((unit or "b")[0].lower(), 1)
     if scale == 1 and re.fullmatch(r"\d{1,3}([,._']\d{3})+", digits):
         digits = re.sub(r"\D", "", digits)

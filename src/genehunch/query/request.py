@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 
 STATUSES = ("known", "other", "new")
 """A gene is known for this disease, known for another, or new to any."""
+WINDOW = "500kb"
 
 
 @dataclass(frozen=True)
@@ -27,7 +28,8 @@ class Known:
 
     heading = "What is known"
     disease: str | None = option(
-        "A name, a synonym, or a Mondo, OMIM or ORPHA id.", label="Disease"
+        "A name, a synonym, or a Mondo, OMIM or ORPHA id; or a measured trait, such as height.",
+        label="Disease",
     )
     seeds: Any = option(
         "Known genes: names separated by commas, or a file, which may have a `weight` column.",
@@ -66,6 +68,15 @@ class Suspects:
         Path,
         label="Pedigree",
     )
+    loci: Any = option(
+        "A GWAS's lead variants, as a table or like chr1:67240275; or its clumps, credible sets or "
+        "whole summary statistics.",
+        TextOrFile,
+        label="GWAS loci",
+    )
+    window: int | str | None = option(
+        f"How far from a locus's variants a gene may lie. By default {WINDOW}.", label="Window"
+    )
     region: str | Sequence[str] = option(
         "Coordinates or a cytoband; one or several.", list[str], default=(), label="Region"
     )
@@ -85,6 +96,8 @@ class Suspects:
     )
 
     def __post_init__(self) -> None:
+        if self.window is not None and self.loci is None:
+            raise InputError("`window=` goes with `loci=`.")
         if wrong := [word for word in words(self.status) if word.lower() not in STATUSES]:
             raise InputError(f"`status=` is one of {listing(STATUSES)}, not {wrong[0]!r}.")
 

@@ -20,6 +20,11 @@ def build_notes(
         return []
     note = f"Nothing shows the genome build, so {candidates.build} was assumed."
     other, remedy = BUILDS[1], f"If your positions are on {BUILDS[1]}, use `build={BUILDS[1]}`."
+    if candidates.gwas and (moved := candidates.gwas.moved) is not None:
+        count = len(candidates.gwas.loci)
+        return [
+            f"{note} On {other}, the nearest gene differs at {moved:,} of {count:,} loci. {remedy}"
+        ]
     if candidates.elsewhere is None or log_odds is None:
         return [f"{note} {remedy}"]
     here, there = (_best(each, log_odds) for each in (candidates, candidates.elsewhere))

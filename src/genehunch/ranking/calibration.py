@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from genehunch.formats import HUMAN
 from genehunch.knowledge.base import Knowledge
 from genehunch.knowledge.layers import GO_TOPICS, LITERATURE, Network
+from genehunch.query.gwas.model import Gwas
 from genehunch.query.model import Seeds
 from genehunch.ranking.prior import fitted
 from genehunch.ranking.trust import Trust
@@ -16,6 +17,7 @@ from genehunch.study.base import Term
 _TOPICS = {"interaction", LITERATURE, *GO_TOPICS, "pathway", "expression", "phenotype", "sequence"}
 """What the evidence of the calibration covered."""
 
+TESTED_WINDOW = 500_000
 VARIANTS = "those of variants were checked only in simulated families"
 
 
@@ -26,10 +28,12 @@ class Calibration:
     Attributes
     ----------
     departures
-        How the setup differs from the one in which they were checked on later discoveries.
+        How the setup differs from the one in which they were checked: on later discoveries, or
+        `at_loci` of GWAS.
     """
 
     departures: tuple[str, ...]
+    at_loci: bool = False
 
     @property
     def calibrated(self) -> bool:
@@ -41,6 +45,11 @@ class Calibration:
             return (
                 f"Probabilities are not calibrated for this setup: {'; '.join(self.departures)}. "
                 "Take them as a rough guide."
+            )
+        if self.at_loci:
+            return (
+                "Probabilities are calibrated for this setup, on GWAS loci whose gene is known. "
+                "They assume that each locus has one causal gene, within the window."
             )
         return (
             "Probabilities are calibrated for this setup, on rare disease genes found later, in "
@@ -66,7 +75,7 @@ def of_setup(knowledge: Knowledge, stock: str | None, studies: Sequence[Term]) -
         yield "the knowledge base has no forecast of phenotypes"
     if any(term.unsolved for term in studies):
         yield VARIANTS
-    if not all(term.unsolved for term in studies):
+    if not all(term.unsolved or term.fitted for term in studies):
         yield "your study is weighed by a model, not by a fit"
 
 
@@ -81,3 +90,13 @@ def of_query(seeds: Seeds, trust: Trust | None = None) -> Iterator[str]:
         yield "most seeds are not established causes, as in a common disease"
     elif trust and trust.verdict == "fail":
         yield "the seeds fail the trust check"
+
+
+def of_loci(gwas: Gwas, stock: str | None) -> Iterator[str]:
+    """Departures of a GWAS."""
+    if stock != "hunch":
+        yield "only hunch was tested at loci"
+    if gwas.window != TESTED_WINDOW:
+        yield "the window is not the tested one"
+    if len(gwas.reaches) > len(gwas.pairs):
+        yield "only lone lead variants were tested"

@@ -77,6 +77,8 @@ class Cohort:
     @classmethod
     def of(cls, request: Request, knowledge: Knowledge, workers: Workers) -> Cohort:
         suspects, known = request.suspects, request.known
+        if suspects.loci is not None:
+            raise InputError("A cohort goes without `loci=`.")
         calls, terms, notes = _calls(request, knowledge), dict[str, list[str]](), list[str]()
         if is_folder(known.phenotypes):
             terms, notes = phenotypes_by_family(knowledge, Path(known.phenotypes), calls.families)

@@ -53,7 +53,8 @@ class Listed:
     indices
         Each row's gene.
     terms, log_odds, statuses
-        For every row of the gene table, listed or not. The terms add up to the log odds.
+        For every row of the gene table, listed or not, at its best locus. The terms add up to
+        the log odds.
     """
 
     table: pl.DataFrame
@@ -93,14 +94,15 @@ class Listing:
             (*self.prior.terms(seeds, scores), *self.studies),
             self.prior.statuses(seeds),
         )
-        log_odds = sum((term.values for term in terms[1:]), terms[0].values)
+        log_odds = sum((t.values for t in terms[1:] if not t.by_row), terms[0].values)
+        by_row = sum((t.values for t in terms if t.by_row), log_odds[self.members])
         rows = np.flatnonzero(self.wanted[statuses[self.members]])
         if (unsolved := self._unsolved(terms, log_odds)) is None:
-            shares = _log_shares(log_odds[self.members[rows]], self._groups[rows])
+            shares = _log_shares(by_row[rows], self._groups[rows])
         else:
             # A gene that is not shown may still be the cause, so its share goes to no other.
             every = log_odds[np.unique(self.members)]
-            shares = log_odds[self.members[rows]] - np.logaddexp.reduce(every, initial=unsolved)
+            shares = by_row[rows] - np.logaddexp.reduce(every, initial=unsolved)
         order, ranks = descending(shares)
         rows = rows[order]
         index = self.members[rows]
@@ -113,14 +115,25 @@ class Listing:
             "known": statuses[index] == KNOWN,
             "probability": np.exp(shares[order]),
             "status": _STATUSES[statuses[index]],
-            "log_odds": log_odds[index],
+            "log_odds": by_row[rows],
             **self._by_locus(rows, ranks),
             "seed": self._sources(seeds, index),
-            **{name: values[at] for term in terms for name, values in term.columns.items()},
+            **{
+                name: values[rows if term.by_row else at]
+                for term in terms
+                for name, values in term.columns.items()
+            },
             "linked": self._linked(seeds)[at],
             "note": self._notes[at],
             **{name: values[rows] for name, values in self.own_columns.items()},
         }
+        if any(term.by_row for term in terms):
+            # A gene is explained at the locus where it is likeliest. The last row written stays.
+            best = np.full(len(log_odds), -1)
+            best[self.members] = np.arange(len(self.members))
+            best[index[::-1]] = rows[::-1]
+            terms = tuple(term.by_gene(best) for term in terms)
+            log_odds = np.where(best < 0, log_odds, by_row[best])
         return Listed(pl.DataFrame(columns), index, terms, log_odds, statuses)
 
     def _unsolved(self, terms: Sequence[Term], log_odds: Floats) -> float | None:

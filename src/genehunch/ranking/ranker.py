@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, replace
 from typing import Any
@@ -21,6 +21,7 @@ from genehunch.methods.base import RELATED, Explainer, Method, Query, Scorer, Se
 from genehunch.methods.running import checked_scores, fit
 from genehunch.parallel import Workers
 from genehunch.query.candidates import resolve_candidates
+from genehunch.query.gwas.model import Gwas
 from genehunch.query.known import resolve_known
 from genehunch.query.model import Candidates, Seeds
 from genehunch.query.request import Known, Request, Scoring
@@ -29,9 +30,11 @@ from genehunch.ranking.assumption import build_notes
 from genehunch.ranking.batch import Batch
 from genehunch.ranking.calibration import Calibration
 from genehunch.ranking.listing import Listed, Listing, as_query
+from genehunch.ranking.locus_prior import LocusPrior
 from genehunch.ranking.prior import KNOWN, Prior
 from genehunch.ranking.result import Ranking
 from genehunch.study.base import Term
+from genehunch.study.loci.term import fitted, loci_terms
 
 EXPLAINED = 20
 """How many candidates that are not known get their reasons in the table."""
@@ -66,7 +69,7 @@ class Ranker:
         return cls(request, knowledge, method.located(knowledge.folder), stock, None, studies)
 
     def with_candidates(self) -> Ranker:
-        """With the candidates read, and any variants weighed."""
+        """With the candidates read, and any variants or loci weighed."""
         knowledge, suspects = self.knowledge, self.request.suspects
         candidates = resolve_candidates(
             knowledge,
@@ -74,8 +77,13 @@ class Ranker:
             regions=suspects.regions,
             build=suspects.build,
             pedigree=suspects.pedigree,
+            loci=suspects.loci,
+            window=suspects.window,
             variants=suspects.variants,
         )
+        if candidates and candidates.gwas:
+            studies = (*loci_terms(knowledge, candidates.gwas), *self.studies)
+            return replace(self, candidates=candidates, studies=studies)
         if candidates is None or candidates.exome is None:
             return replace(self, candidates=candidates)
         from genehunch.study.variants.genes import GeneModel
@@ -92,7 +100,9 @@ class Ranker:
         given = self.request.suspects.candidates
         if self.stock != Scoring.method or not is_file(given) or not is_vcf(given):
             ranker = self.with_candidates()
-            return ranker._ranking(*ranker._scored(required=not ranker._has_variants))
+            return ranker._ranking(
+                *ranker._scored(required=not ranker._has_variants and not ranker._gwas)
+            )
         # The default method is quick, and is done by the time that a VCF is read.
         with ThreadPoolExecutor(1) as pool:
             scored = pool.submit(self._scored, required=False)
@@ -102,7 +112,10 @@ class Ranker:
         known, suspects, size = self.request.known, self.request.suspects, self.knowledge.genes.size
         if all(given is None for given in vars(known).values()) and suspects.pedigree is not None:
             known = Known(phenotypes=features_in(suspects.pedigree))
-        seeds = resolve_known(self.knowledge, known, build=suspects.build, required=required)
+        at_loci = self._gwas.pairs["index"] if self._gwas else None
+        seeds = resolve_known(
+            self.knowledge, known, build=suspects.build, required=required, at_loci=at_loci
+        )
         if len(seeds.table):
             query, scorer = as_query(seeds, size), self.fitted()
             return seeds, query, scorer, checked_scores(scorer, [query], size)[0]
@@ -124,24 +137,28 @@ class Ranker:
         notes = [*self._notes(seeds.notes, shown), *self._left_out(rows, listed)]
         notes += omissions.of_variants(self.candidates, listed, knowledge.genes.table["symbol"])
         top = pl.Series(listed.indices[listed.statuses[listed.indices] != KNOWN])
-        extras = {"reasons": self._reasons(scorer, query, top.unique(maintain_order=True), notes)}
+        studies = listed.terms[len(listed.terms) - len(self.studies) :]
+        explained = (top if not self._gwas else pl.Series(listed.indices)).unique(
+            maintain_order=True
+        )
+        extras = {"reasons": self._reasons(scorer, query, explained, studies, notes)}
         if scorer is not None and scores is not None:
             notes += self._gaps(rows, query, scores, top.unique().to_numpy())
         if permutations := self.request.significance.permutations:
             extras = {"p_value": self._p_values(scorer, query, listed, permutations)} | extras
         extras["name"] = knowledge.genes.table["name"]
         checked = None
-        # With phenotypes or a family's variants, the verdict does not predict success.
-        if isinstance(scorer, SelfChecker) and not seeds.fit and not self._has_variants:
+        # With phenotypes, a family's variants or loci, the verdict does not predict success.
+        if isinstance(scorer, SelfChecker) and not (seeds.fit or self._has_variants or self._gwas):
             checked = trust.check(knowledge, scorer, query)
-        calibrated = Calibration((*self._departures, *calibration.of_query(seeds, checked)))
+        calibrated = self._calibration(() if self._gwas else calibration.of_query(seeds, checked))
         asked = {"query": seeds.title, "permutations": permutations}
         return Ranking(
             table=listed.table.with_columns(**{k: v[listed.indices] for k, v in extras.items()}),
             indices=pl.Series("index", listed.indices, pl.Int32),
             own_columns=tuple(rows.own_columns),
             listed=listed,
-            studies=self.studies,
+            studies=studies,
             seeds=seeds,
             candidates=self.candidates,
             trust=checked,
@@ -167,11 +184,16 @@ class Ranker:
     ) -> tuple[tuple[str, ...], Calibration, dict[str, Any]]:
         """The notes, calibration and provenance of many rankings."""
         said = self._notes(notes)
-        calibrated = Calibration((*self._departures, *[calibration.VARIANTS] * with_variants))
+        calibrated = self._calibration([calibration.VARIANTS] * with_variants)
         return said, calibrated, self._provenance(calibrated, said)
 
     def _reasons(
-        self, scorer: Scorer | None, query: Query, genes: pl.Series, notes: list[str]
+        self,
+        scorer: Scorer | None,
+        query: Query,
+        genes: pl.Series,
+        studies: Sequence[Term],
+        notes: list[str],
     ) -> pl.Series:
         """A few words for the first of `genes`, as a column of the gene table."""
         top, table = genes.head(EXPLAINED).to_numpy(), self.knowledge.genes.table
@@ -184,7 +206,7 @@ class Ranker:
                 notes.append(
                     "With so few seeds, the genes of related diseases were drawn on as well."
                 )
-        said = [reasons.in_short(g, self.studies, likenesses.get(g)) for g in top.tolist()]
+        said = [reasons.in_short(g, studies, likenesses.get(g)) for g in top.tolist()]
         column = pl.Series(dtype=pl.String).clear(table.height)
         return column.scatter(top, pl.Series(said, dtype=pl.String))
 
@@ -254,6 +276,8 @@ class Ranker:
             name = self.method.name
             covered = scorer.covered if hasattr(scorer, "covered") else evidence.covered
         prior = Prior.of(name, knowledge)
+        if self._gwas:
+            prior = LocusPrior(**vars(prior) | {"likeness": fitted()["weights"]["likeness"]})
         statuses = self.request.suspects.statuses
         genes = knowledge.genes.table
         return Listing(genes, evidence, self.candidates, covered, prior, self.studies, statuses)
@@ -263,9 +287,14 @@ class Ranker:
         return bool(self.candidates and self.candidates.exome)
 
     @property
-    def _departures(self) -> tuple[str, ...]:
-        found = calibration.of_setup(self.knowledge, self.stock, self.studies)
-        return tuple(found)
+    def _gwas(self) -> Gwas | None:
+        return self.candidates.gwas if self.candidates else None
+
+    def _calibration(self, of_query: Iterable[str]) -> Calibration:
+        found = (*calibration.of_setup(self.knowledge, self.stock, self.studies), *of_query)
+        if self._gwas:
+            return Calibration((*found, *calibration.of_loci(self._gwas, self.stock)), at_loci=True)
+        return Calibration(found)
 
     def _provenance(self, calibrated: Calibration, notes: Sequence[str]) -> dict[str, Any]:
         record = provenance.of_data(self.knowledge) | provenance.of_method(self.method)

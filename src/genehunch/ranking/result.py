@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
@@ -19,6 +20,7 @@ from genehunch.query.request import STATUSES
 from genehunch.ranking import reasons
 from genehunch.ranking.calibration import Calibration
 from genehunch.ranking.listing import Listed
+from genehunch.ranking.loci import by_locus
 from genehunch.ranking.reasons import Explanation
 from genehunch.ranking.trust import Trust
 from genehunch.study.base import Term
@@ -119,6 +121,13 @@ class Ranking:
         """With phenotypes, the diseases that fit best: `name`, `id`, `genes`, `share`, `match`."""
         return self.seeds.fit.diseases if self.seeds.fit else None
 
+    @cached_property
+    def loci(self) -> pl.DataFrame | None:
+        """With a GWAS, a row for each locus: its best gene, the runner-up, and the nearest."""
+        if not self.candidates or not self.candidates.gwas:
+            return None
+        return by_locus(self.table, self.candidates, self.knowledge.genes.table["symbol"])
+
     @property
     def unsolved(self) -> float | None:
         """With a VCF, the chance that the cause is none of the listed genes."""
@@ -149,13 +158,17 @@ class Ranking:
         return said
 
     def __repr__(self) -> str:
-        return "\n".join([self._heading, *self.verdicts, str(self.table)])
+        return "\n".join([self._heading, *self.verdicts, str(self._answer)])
 
     def _repr_html_(self) -> str:
         from html import escape
 
         lines = [self._heading, *self.notes, *self.verdicts]
-        return "".join(f"<p>{escape(line)}</p>" for line in lines) + self.table._repr_html_()
+        return "".join(f"<p>{escape(line)}</p>" for line in lines) + self._answer._repr_html_()
+
+    @property
+    def _answer(self) -> pl.DataFrame:
+        return self.table if self.loci is None else self.loci
 
     @property
     def _heading(self) -> str:

@@ -23,7 +23,7 @@ def write_evaluation(result: Evaluation, folder: Path, sources: Sequence[Source]
     tables = {
         RANKS: result.ranks,
         "summary.tsv": result.summary,
-        "by-status.tsv": result.by_status,
+        **({"by-set.tsv": result.by_set} if result.sets else {"by-status.tsv": result.by_status}),
         "by-query.tsv": result.by_query,
         "intervals.tsv": result.intervals(),
         "pairs.tsv": pl.concat(map(result.pairs, tested)),

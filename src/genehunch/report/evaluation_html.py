@@ -9,8 +9,8 @@ import polars as pl
 
 from genehunch.evaluation.result import Evaluation
 from genehunch.knowledge.base import Source
-from genehunch.methods.registry import BASELINES
 from genehunch.report import wording
+from genehunch.report.evaluation_plots import BLIND
 from genehunch.report.templating import Column, data_address, document
 
 _STRATA = {"Published with a seed": pl.col("linked"), "Not yet linked": ~pl.col("linked")}
@@ -22,7 +22,7 @@ def report(result: Evaluation, plots: Mapping[str, bytes], sources: Sequence[Sou
     headline = result.headline
     metrics = [name for name in result.leading if name in result.by_query]
     summary = result.summary.sort(headline, descending=True, maintain_order=True)
-    parts = {name: result.where(condition) for name, condition in _STRATA.items()}
+    parts = {name: result.where(kept) for name, kept in _STRATA.items() if not result.sets}
     statuses = {
         name: result.where(pl.col("status") == status).within("status")
         for status, name in _STATUSES.items()
@@ -31,10 +31,12 @@ def report(result: Evaluation, plots: Mapping[str, bytes], sources: Sequence[Sou
     values = {
         "result": result,
         "summary": summary.to_dicts(),
-        "baselines": BASELINES,
+        "baselines": BLIND,
         "overall": {wording.metric_name(m): _by_method(result, m) for m in metrics},
         "strata": _strata(parts),
         "statuses": _strata(statuses),
+        "sets": _strata(result.sets),
+        "unit": "locus" if result.sets else "disease",
         "plots": {name: data_address(svg, "image/svg+xml") for name, svg in plots.items()},
         "pairs": _pairs(result.pairs()),
         "diseases": _diseases(result, summary["method"]),
@@ -77,7 +79,7 @@ def _diseases(result: Evaluation, methods: pl.Series) -> list[Column]:
     parts = result.by_query.sort("query").partition_by("method", as_dict=True)
     first = parts[methods[0],]
     return [
-        Column(first["query"], "Disease"),
-        Column(first["targets"], "Hidden genes", "number"),
+        Column(first["query"], "Locus" if result.sets else "Disease"),
+        Column(first["targets"], "Genes to find", "number"),
         *(Column(parts[m,][result.headline].alias(m), m, "number") for m in methods),
     ]

@@ -11,11 +11,14 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 from matplotlib.ticker import NullFormatter
 
+from genehunch.evaluation.loci import CONTROL, NEAREST
 from genehunch.evaluation.result import Evaluation
 from genehunch.methods.registry import BASELINES
 from genehunch.report.figures import BLUE, COLOURS, MUTED, styled
 from genehunch.report.wording import label, metric_name
 
+BLIND = (*BASELINES, NEAREST, CONTROL)
+"""The methods that ignore the query."""
 _DASHES = ("-", "--", "-.", ":")
 
 
@@ -42,7 +45,7 @@ def recall(result: Evaluation) -> Figure:
     for (method,), part in ranks.group_by("method"):
         found = part["weight"].cum_sum()
         curves[method] = (np.r_[1, part["rank"], longest], np.r_[0, found, found[-1]])
-    metric = "recall_at_10" if result.among == "interval" else "recall_at_100"
+    metric = "recall_at_10" if result.among == "interval" else result.headline
     figure, axes = _curves(result, curves, metric)
     axes.set(xlabel=f"Rank within the {result.among}", ylabel="Recall", xscale="log")
     axes.set_xlim(1, longest)
@@ -107,8 +110,8 @@ def _curves(result: Evaluation, curves: Mapping[str, Any], metric: str) -> tuple
     """Step curves, listed best first by `metric`. A method has the same look in every plot."""
     names = _names(result)
     figure, axes = _axes(max(3.8, 0.5 + 0.175 * len(names)))
-    blind = [method for method in names if method in BASELINES]
-    others = [method for method in names if method not in BASELINES]
+    blind = [method for method in names if method in BLIND]
+    others = [method for method in names if method not in BLIND]
     lines, texts = [], []
     ordered = result.summary.sort(metric, descending=True, maintain_order=True)
     for method, value in ordered.select("method", metric).iter_rows():
@@ -137,4 +140,4 @@ def _names(result: Evaluation) -> dict[str, str]:
 
 
 def _tones(methods: pl.Series) -> list[str]:
-    return [MUTED if method in BASELINES else BLUE for method in methods]
+    return [MUTED if method in BLIND else BLUE for method in methods]

@@ -14,9 +14,8 @@ from matplotlib import style
 from matplotlib.figure import Figure
 
 from genehunch.files import replacing
+from genehunch.report.drawing import BLUE, FAINT, INK, MUTED
 
-INK, MUTED, FAINT = "#1c2733", "#5a6675", "#dde2e8"
-BLUE, ORANGE = "#1f5fa8", "#b45309"
 COLOURS = (BLUE, "#d55e00", "#009e73", "#cc79a7", "#e69f00", "#56b4e9", "#6f4c9b", INK)
 """Mostly Okabe and Ito's colours, which colour-blind readers can tell apart."""
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from genehunch.files import replacing
 from genehunch.ranking.result import Ranking
-from genehunch.report import figures, plots, view
+from genehunch.report import view
 from genehunch.report.subnetwork import subnetwork
 from genehunch.report.templating import data_address, document
 
@@ -14,6 +14,8 @@ EXPLAINED, EXPLAINED_KNOWN = 100, 25
 """How many new candidates, and how many known genes, have their evidence in the file."""
 OPEN = 10
 """How many new candidates have their evidence laid out, and printed."""
+PLOTTED = 2000
+"""How many loci of a GWAS have their plot in the file, the surest first."""
 _SCRIPTS = ("vendor/cytoscape.min.js", "network.js", "ranking.js", "report.js")
 
 
@@ -30,13 +32,18 @@ def report(ranking: Ranking) -> bytes:
     network, values = subnetwork(ranking), view.overview(ranking)
     drawn = network.nodes["id"].to_list()
     genes = dict.fromkeys([*known[:EXPLAINED_KNOWN], *new[:EXPLAINED], *drawn])
-    plot = figures.render(plots.locus(ranking), ".svg") if values["placed"] else b""
+    loci = (
+        []
+        if ranking.loci is None
+        else ranking.loci["probability"].arg_sort(descending=True, nulls_last=True).to_list()
+    )
     values |= {
         "cases": view.cases(ranking, list(genes)),
         # A few known genes among the candidates are the likeliest answer; many are just the seeds.
         "laid_out": {*known[: OPEN * (len(known) <= OPEN // 2)], *new[:OPEN]},
         "elements": network.elements(),
-        "plot": data_address(plot, "image/svg+xml"),
+        "plotted": view.locus_cases(ranking, sorted(loci[:PLOTTED])),
+        "plots_laid_out": loci[:OPEN],
         "graphml": data_address(network.graphml(), "application/octet-stream"),
     }
     return document("report/templates/report.html", _SCRIPTS, values)

@@ -24,7 +24,7 @@ class Panel:
     Attributes
     ----------
     genes
-        Best first: `gene`, `known`, `genome_rank`, `x` in megabases, and `shade`, which
+        Best first: `index`, `gene`, `known`, `genome_rank`, `x` in megabases, and `shade`, which
         alternates between 0 and 1 from one chromosome to the next.
     ticks
         The middle of each chromosome, where there are several.
@@ -68,7 +68,9 @@ def _placed(ranking: Ranking) -> pl.DataFrame:
     ranks[others] = mean_ranks(listed.log_odds[others]).clip(max=ranking.knowledge.genes.size)
     return (
         ranking.knowledge.genes.positions(_build(ranking))[ranking.indices]
-        .with_columns(table["gene"], table["known"], genome_rank=ranks[listed.indices])
+        .with_columns(
+            table["gene"], table["known"], ranking.indices, genome_rank=ranks[listed.indices]
+        )
         .filter(ranking.indices.is_first_distinct())
         .drop_nulls("start")
         .with_columns(x=(pl.col("start") / 2 + pl.col("end") / 2) / _MEGABASE)

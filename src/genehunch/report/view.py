@@ -9,13 +9,16 @@ import polars as pl
 
 from genehunch.ranking.result import Ranking
 from genehunch.report import wording
+from genehunch.report.drawing import svg
+from genehunch.report.plots import locus
 from genehunch.report.positions import has_positions
 from genehunch.report.templating import Column
+from genehunch.report.tracks import tracks
 
-SEEDS_LISTED = 500
+SEEDS_LISTED, AT_LOCUS = 500, 5
 INDEX = " index"
 """The key of the gene index. No heading starts with a space, so none can take its place."""
-_FOLDED = ("entrez_id", "name", "known", "linked", "seed", "note", "score", "log_odds")
+_FOLDED = ("entrez_id", "name", "known", "linked", "seed", "note", "score", "log_odds", "nearest")
 """Columns that are shown inside another's cell, or with a gene's evidence."""
 _COLUMNS: dict[str, tuple[Any, ...]] = {
     "rank": ("Rank", "number", "By probability. Tied genes share their mean rank."),
@@ -29,6 +32,7 @@ _COLUMNS: dict[str, tuple[Any, ...]] = {
     "status": ("Status", "text", "Known for this disease, known for an other, or new to any."),
     "locus": ("Locus", "text", ""),
     "locus_rank": ("Rank in locus", "number", ""),
+    "distance": ("Distance", "number", "From the lead variant to the gene, in bases."),
     "inheritance": ("Inheritance", "text", "The ways that fit the genotypes, the likeliest first."),
     "variants": ("Variants", "text", "The patient's variants in the gene, the weightiest first."),
     "match": ("Match", "number", "How well the gene's known diseases fit the phenotypes."),
@@ -53,7 +57,8 @@ def overview(ranking: Ranking) -> dict[str, Any]:
         "columns": _columns(ranking),
         "leaders": {heading: genes for heading, genes in leaders.items() if genes.height},
         "seeds": _seeds(ranking).head(SEEDS_LISTED).to_dicts(),
-        "placed": has_positions(ranking),
+        "plot": svg(locus(ranking)) if ranking.loci is None and has_positions(ranking) else None,
+        "loci": _loci(ranking),
         "methods": wording.ranking_methods(ranking),
     }
 
@@ -84,6 +89,49 @@ def cases(ranking: Ranking, genes: Sequence[int]) -> list[dict[str, Any]]:
     return found
 
 
+def locus_cases(ranking: Ranking, rows: Sequence[int]) -> list[dict[str, Any]]:
+    """For each of these rows of the loci, in order, the values of the template `locus.html`."""
+    if ranking.loci is None:
+        return []
+    loci = ranking.loci[list(rows)]
+    genes = ranking.table["locus", "gene", "probability", "status", "distance"].with_columns(
+        ranking.indices
+    )
+    by_locus = (
+        genes.group_by("locus", maintain_order=True)
+        .head(AT_LOCUS)
+        .partition_by("locus", as_dict=True)
+    )
+    return [
+        line
+        | {
+            "row": row,
+            "plot": svg([drawing]),
+            "best": by_locus.get((line["locus"],), genes.clear()).to_dicts(),
+        }
+        for row, line, drawing in zip(
+            rows, loci.to_dicts(), tracks(ranking, loci["locus"].to_list()), strict=True
+        )
+    ]
+
+
+def _loci(ranking: Ranking) -> list[Column]:
+    if (loci := ranking.loci) is None:
+        return []
+    index = dict(zip(ranking.table["gene"], ranking.indices, strict=True))
+    return [
+        Column(loci["locus"], "Locus"),
+        Column(loci["gene"], "Best gene"),
+        Column(loci["probability"], "Probability", "percent"),
+        Column(loci["runner_up"], "Runner-up"),
+        Column(loci["nearest"], "Is it the nearest?"),
+        *(Column(loci[name]) for name in ("runner_up_probability", "nearest_gene", "status")),
+        *(Column(loci[name]) for name in ("chromosome", "position", "distance", "note")),
+        Column(loci["gene"].replace_strict(index, default=None).alias(INDEX)),
+        Column(pl.int_range(len(loci), eager=True).alias(" row")),
+    ]
+
+
 def _columns(ranking: Ranking) -> list[Column]:
     table = ranking.table
     remarks = any(table[name].count() for name in ("reasons", "seed", "note"))
@@ -100,7 +148,8 @@ def _columns(ranking: Ranking) -> list[Column]:
         Column(values, values.name, "exact" if values.dtype.is_numeric() else "text")
         for values in map(table.get_column, ranking.own_columns)
     ]
-    hidden = [Column(table[name]) for name in _FOLDED if table[name].count()]
+    ours = table.drop(ranking.own_columns).get_columns()
+    hidden = [Column(values) for values in ours if values.name in _FOLDED and values.count()]
     return [*shown, *own, *hidden, Column(ranking.indices.alias(INDEX))]
 
 

@@ -17,6 +17,7 @@ if TYPE_CHECKING:
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
 _SPLITS = {
     "patients": "Each solved patient's gene was sought from the phenotypes alone",
+    "chromosomes": "Each solved locus was ranked with weights fitted on the other chromosomes",
     "held-out": "The genes to find were held out: they were given apart from the known genes",
     "loo": "Each gene was hidden in turn, from every disease",
     "kfold": "Genes were dealt into {folds} folds, and each fold was hidden from every disease",
@@ -45,6 +46,11 @@ def number(value: float | None) -> str:
 def chance(probability: float) -> str:
     """A probability to two digits, which never reads as a certainty that it is not."""
     return "over 0.99" if 0.995 <= probability < 1 else f"{probability:.2g}"
+
+
+def percent(share: float) -> str:
+    """As `chance`, in per cent."""
+    return ">99%" if 0.995 <= share < 1 else "<1%" if share <= 0.005 else f"{share:.0%}"
 
 
 def standing(case: Explanation, ranking: Ranking) -> str:
@@ -105,16 +111,18 @@ def evaluation_methods(result: Evaluation, sources: Iterable[Source]) -> str:
     among = {
         "genome": f"up to {result.ranks['candidates'].to_numpy().max():,} genes",
         "status": "the genes of its status (known, known for another disease, or new)",
-        "interval": f"its 99 nearest genes on {record['build']}",
+        "interval": f"its 99 nearest genes on {record.get('build')}",
+        "locus": "the genes within 500 kb of the lead variant",
     }
     sentences = [
         f"We evaluated these methods with genehunch {record['genehunch']}: {'; '.join(methods)}.",
         f"{_SPLITS[record['split']].format_map(record)}.",
-        f"Each was ranked among {among[result.among]}, leaving out the disease's other genes, and "
-        "ties shared their mean rank.",
-        "Figures are means over diseases, with 95% percentile bootstrap intervals. Methods were "
-        "compared by Friedman's test, and in pairs by Wilcoxon's signed-rank test with Holm's "
-        "correction.",
+        f"Each gene was ranked among {among[result.among]}"
+        + ("," if result.sets else ", leaving out the disease's other genes,")
+        + " and ties shared their mean rank.",
+        f"Figures are means over {'loci' if result.sets else 'diseases'}, with 95% percentile "
+        "bootstrap intervals. Methods were compared by Friedman's test, and in pairs by Wilcoxon's "
+        "signed-rank test with Holm's correction.",
         _data(record),
         _credits(sources),
         f"The random seed was {record['seed']}.",

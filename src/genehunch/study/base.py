@@ -4,14 +4,14 @@ from __future__ import annotations
 
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from dataclasses import KW_ONLY, dataclass, field
+from dataclasses import KW_ONLY, dataclass, field, replace
 from typing import TYPE_CHECKING
 
 if TYPE_CHECKING:
     import polars as pl
 
     from genehunch.knowledge.base import Knowledge
-    from genehunch.knowledge.layers import Floats
+    from genehunch.knowledge.layers import Floats, Indices
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,6 +32,11 @@ class Term:
         Columns for the result, each with a row for each row of the gene table.
     unsolved
         The odds that the study missed the cause altogether, so that it is none of the candidates.
+    by_row
+        Whether values, facts and columns go by the candidates' rows instead, since a gene may
+        stand at several loci.
+    fitted
+        Whether its weight was fitted on solved cases, and not assumed.
     """
 
     name: str
@@ -42,6 +47,21 @@ class Term:
     notes: tuple[str, ...] = ()
     columns: Mapping[str, pl.Series] = field(default_factory=dict)
     unsolved: float = 0
+    by_row: bool = False
+    fitted: bool = False
+
+    def by_gene(self, rows: Indices) -> Term:
+        """The term with each gene's value in one of its rows, which is -1 if it has none."""
+        if not self.by_row:
+            return self
+        return replace(
+            self,
+            values=self.values[rows] * (rows >= 0),
+            facts=lambda gene: (
+                self.facts(int(rows[gene])) if rows[gene] >= 0 else "it is at no locus"
+            ),
+            by_row=False,
+        )
 
 
 class Study(ABC):

@@ -19,7 +19,7 @@ from genehunch.options import options_in
 from genehunch.query.diseases import search_diseases
 from genehunch.query.filters import COMMON, GROUPS
 from genehunch.query.phenotypes import search_phenotypes
-from genehunch.query.request import STATUSES
+from genehunch.query.request import STATUSES, WINDOW
 from genehunch.report.templating import render
 from genehunch.web import results
 from genehunch.web.form import FIELDS, UPLOAD_LIMIT, control
@@ -42,6 +42,7 @@ def home(knowledge: Knowledge) -> str:
         builds=BUILDS,
         consequences=GROUPS,
         common=COMMON,
+        window=WINDOW,
         limit=UPLOAD_LIMIT,
         megabyte=MB,
     )

@@ -9,32 +9,36 @@ from starlette.exceptions import HTTPException
 from starlette.responses import HTMLResponse, JSONResponse, Response
 
 from genehunch.ranking.result import Ranking
-from genehunch.report import figures, html, plots, tables, view
+from genehunch.report import html, tables, view
 from genehunch.report.subnetwork import subnetwork
 from genehunch.report.templating import render
 
 _FILES: dict[str, Callable[[Ranking], bytes]] = {
     "report.html": html.report,
-    "locus.svg": lambda ranking: figures.render(plots.locus(ranking), ".svg"),
     "subnetwork.graphml": lambda ranking: subnetwork(ranking).graphml(),
 }
 
 
 def shown(ranking: Ranking, address: str) -> Response:
     """The part of the page that shows a ranking, which is kept at `address`."""
-    links = {"plot": f"{address}/locus.svg", "graphml": f"{address}/subnetwork.graphml"}
+    links = {"graphml": f"{address}/subnetwork.graphml"}
     text = render("web/templates/result.html", address=address, **links, **view.overview(ranking))
     return HTMLResponse(text, headers={"Content-Location": address})
 
 
 def part(ranking: Ranking, name: str) -> Response:
-    """`network`; the evidence for a gene, by its index; or a file."""
+    """`network`; the evidence for a gene, by its index; `locus` and its row; or a file."""
     suffix = name.removeprefix("ranking")
     if name == "network":
         return JSONResponse(subnetwork(ranking).elements())
     if name.isdecimal() and len(name) < 10 and int(name) < ranking.knowledge.genes.table.height:
         (gene,) = view.cases(ranking, [int(name)])
         return HTMLResponse(render("report/templates/evidence.html", gene=gene))
+    if ranking.loci is not None and name in (
+        names := [f"locus{k}" for k in range(len(ranking.loci))]
+    ):
+        (locus,) = view.locus_cases(ranking, [names.index(name)])
+        return HTMLResponse(render("report/templates/locus.html", locus=locus))
     if name in _FILES:
         content = _FILES[name](ranking)
     elif suffix in tables.SUFFIXES:
@@ -42,5 +46,5 @@ def part(ranking: Ranking, name: str) -> Response:
         content = buffer.getvalue()
     else:
         raise HTTPException(404)
-    kind = "image/svg+xml" if name.endswith(".svg") else "application/octet-stream"
-    return Response(content, 200, {"Content-Disposition": f'attachment; filename="{name}"'}, kind)
+    headers = {"Content-Disposition": f'attachment; filename="{name}"'}
+    return Response(content, 200, headers, "application/octet-stream")

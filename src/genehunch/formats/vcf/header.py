@@ -79,7 +79,7 @@ def is_vcf(source: Any) -> bool:
         return False
     if re.search(r"\.g?vcf(\.b?gz|\.zip)?$", name_of(source).lower()) or is_bcf(source):
         return True
-    return bool(re.match(r"\s*(##(fileformat=VCF|INFO=)|#CHROM\s+POS)", read_head(source)))
+    return bool(re.match(r"\s*(##(fileformat=VCF|INFO=)|#CHROM\s+POS.*\sQUAL)", read_head(source)))
 
 
 def read_header(source: Source) -> Header:

@@ -14,8 +14,11 @@ function saveFile(name, content) {
   setTimeout(() => URL.revokeObjectURL(href), 60000);
 }
 
-function savePlot(figure, format) {
-  const image = figure.querySelector("img");
+async function savePlot(figure, format) {
+  const drawn = figure.querySelector("svg");
+  const markup = drawn && encodeURIComponent(new XMLSerializer().serializeToString(drawn));
+  const image = figure.querySelector("img") ?? element("img", { src: `data:image/svg+xml,${markup}` });
+  await image.decode();
   const name = `${figure.dataset.name}.${format}`;
   if (format === "svg") return saveFile(name, image.src);
   const [width, height] = [3 * image.naturalWidth, 3 * image.naturalHeight];

@@ -3,17 +3,19 @@
 
 /**
  * `source` says where the rest comes from: `explains(index)`, whether a gene has evidence;
- * `evidence(index)`, which gives it as a node; and `elements()`, which gives the network.
+ * `evidence(index)` and `locus(row)`, which give nodes; and `elements()`, which gives the network.
  * Returns the network once it is drawn.
  */
 async function showRanking(root, source) {
   const dialog = root.querySelector("dialog");
 
-  async function select(index) {
-    dialog.querySelector(".content").replaceChildren(await source.evidence(index));
+  async function show(content) {
+    dialog.querySelector(".content").replaceChildren(await content);
     if (!dialog.open) dialog.showModal();
     dialog.scrollTop = 0;
   }
+
+  const select = (index) => show(source.evidence(index));
 
   function gene(value) {
     const explained = source.explains(value(" index"));
@@ -37,10 +39,27 @@ async function showRanking(root, source) {
     return [value("reasons"), ...remarks.map((text) => element("small", {}, text))];
   }
 
-  makeTable(root.querySelector(".sortable"), new Map([["gene", gene], ["status", status], ["reasons", why]]));
+  function locus(value) {
+    const name = element("button", { className: "link" }, value("locus"));
+    name.dataset.locus = value(" row");
+    return [name, value("note") && element("small", {}, value("note"))];
+  }
+
+  const atLocus = {
+    locus,
+    gene: (value) => (value("gene") ? [gene(value)[0], " ", ...status(value)] : []),
+    runner_up: (value) =>
+      value("runner_up") ? [element("i", {}, value("runner_up")), ` ${percent(value("runner_up_probability"))}`] : [],
+    nearest: (value) =>
+      value("nearest") ? ["Yes"] : value("gene") ? ["No: ", element("i", {}, value("nearest_gene"))] : [],
+  };
+  const loci = root.querySelector("#loci .sortable");
+  if (loci) makeTable(loci, new Map(Object.entries(atLocus)));
+  makeTable(root.querySelector("#ranking .sortable"), new Map([["gene", gene], ["status", status], ["reasons", why]]));
   root.onclick = ({ target }) => {
     if (target === dialog) dialog.close();
     if (target.dataset.gene) select(Number(target.dataset.gene));
+    if (target.dataset.locus) show(source.locus(target.dataset.locus));
   };
   return drawNetwork(root.querySelector("#network"), await source.elements(), select);
 }

@@ -2,9 +2,14 @@
 "use strict";
 
 const caseOf = (index) => document.querySelector(`[data-case="${index}"]`);
+const copyOf = (held) =>
+  held
+    ? (held.content ?? held).lastElementChild.cloneNode(true)
+    : "This file holds that only for the best. The page of genehunch serve has it for all.";
 
 showRanking(document.querySelector("main"), {
   explains: (index) => caseOf(index) !== null,
-  evidence: (index) => (caseOf(index).content ?? caseOf(index)).lastElementChild.cloneNode(true),
+  evidence: (index) => copyOf(caseOf(index)),
+  locus: (row) => copyOf(document.querySelector(`[data-plot="${row}"]`)),
   elements: () => JSON.parse(document.getElementById("elements").textContent),
 });

@@ -72,7 +72,7 @@ function makeTable(root, cells = new Map()) {
     const hiding = [...root.querySelectorAll("[data-hides]:checked")];
     const flags = hiding.map((box) => byKey.get(box.dataset.hides));
     if (words.length && !texts) {
-      const searched = columns.filter(({ key, style }) => key !== " index" && /text|exact/.test(style));
+      const searched = columns.filter(({ key, style }) => key[0] !== " " && /text|exact/.test(style));
       texts = data[0].map((_, row) => searched.map((c) => c.values[row]).join("\n").toLowerCase());
     }
     const found = (row) => !words.length || words.some((word) => texts[row].includes(word));
@@ -91,7 +91,7 @@ function makeTable(root, cells = new Map()) {
   }
 
   function save() {
-    const kept = columns.filter(({ key }) => key !== " index");
+    const kept = columns.filter(({ key }) => key[0] !== " ");
     const lines = [kept.map((c) => c.key), ...rows.map((row) => kept.map((c) => c.values[row]))];
     const text = lines.map((values) => `${values.map(field).join(",")}\r\n`).join("");
     saveFile(`${root.dataset.name}.csv`, new Blob([text], { type: "text/csv" }));

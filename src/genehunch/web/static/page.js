@@ -75,6 +75,7 @@ async function run(query) {
   const drawn = showRanking(result, {
     explains: () => true,
     evidence: (index) => ask(`${address}/${index}`).then(markup, (error) => error.message),
+    locus: (row) => ask(`${address}/locus${row}`).then(markup, (error) => error.message),
     elements: () => ask(`${address}/network`, { signal }).then((network) => network.json()),
   });
   result.querySelector("section:first-child").scrollIntoView({ block: "nearest" });

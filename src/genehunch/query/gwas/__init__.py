@@ -1,0 +1,1 @@
+"""A GWAS's loci, and the genes around them."""

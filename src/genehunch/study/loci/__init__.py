@@ -1,0 +1,1 @@
+"""The terms of a GWAS's loci. They come with the candidates, so there is no `Study`."""
