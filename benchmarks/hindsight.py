@@ -121,11 +121,14 @@ def main():
     for setting, kind in sorted(rows):
         weights[setting][kind] = fit(kind, rows[setting, kind])
     is_new = [~older.disease_genes[excluded[-1]] for *_, excluded in patients]
+    # The withheld genes are mostly new ones, so a share without them would be too low.
+    in_groups = np.concatenate([targets for _, targets, _ in groups])
+    shares = {"patient": np.mean(is_new), "seeds": np.mean(~newer.disease_genes[in_groups])}
     asked = {query_checksum(row[4], row[2].name) for each in rows.values() for row in each}
     record = {
         "fitted on": "Genes that OMIM added from 2017 to 2020, and that Orphanet added to groups "
         "of disorders from 2020-07 to 2025-12",
-        "share of new genes": round(float(np.mean(is_new)), 2),
+        "share of new genes": {setting: round(float(v), 2) for setting, v in shares.items()},
         **weights,
         "queries": " ".join(sorted(asked)),
     }

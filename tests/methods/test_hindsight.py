@@ -19,7 +19,7 @@ def test_each_kind_of_gene_gets_its_share_of_the_chances():
     likeness = np.random.default_rng(0).normal(size=planted.SIZE).astype(np.float32)
     chances = np.exp(HINDSIGHT.scores(QUERY, likeness))
     chances[QUERY.genes] = 0
-    known, share = WORLD.disease_genes, fitted()["share of new genes"]
+    known, share = WORLD.disease_genes, fitted()["share of new genes"]["seeds"]
     assert [chances[~known].sum(), chances[known].sum()] == pytest.approx([share, 1 - share], 1e-4)
 
 

@@ -71,10 +71,10 @@ class Hindsight:
         return "seeds" if 2 * query.weights[described].sum() >= query.weights.sum() else "plain"
 
     def sums(self, query: Query) -> list[Sum]:
-        weights, share = fitted()[self.setting(query)], fitted()["share of new genes"]
+        weights = fitted()[setting := self.setting(query)]
         if "any" in weights or self.forecast is None:
             return [Sum(np.ones(self.evidence.size, bool), 1, weights["any"])]
-        known = self.forecast.known
+        known, share = self.forecast.known, fitted()["share of new genes"][setting]
         return [Sum(~known, share, weights["new"]), Sum(known, 1 - share, weights["other"])]
 
     def terms(self, query: Query) -> dict[str, Floats]:
