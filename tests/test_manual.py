@@ -69,7 +69,6 @@ FILES = {
     "cohort.ped": "A a 0 0 1 2\nB b 0 0 2 2\n",
     "packets/a.txt": "Ectopia lentis",
     "patient.json": '{"id": "a", "phenotypicFeatures": [{"type": {"id": "HP:0001083"}}]}',
-    "loci.csv": "locus,chromosome,start,end\na,1,67000000,67500000\nb,16,50400000,51000000\n",
     "screen.csv": "gene1,gene2,weight\nFANCA,FANCG,0.9\nFANCG,FANCF,0.7\n",
     **string(9606, FANCONI),
     **string(4932, YEAST),
