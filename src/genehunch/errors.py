@@ -5,16 +5,43 @@ and the page put that in their own words with `reworded`.
 """
 
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from importlib.util import find_spec
+from typing import Self
 
 
 class InputError(ValueError):
-    """A mistake that the user can mend. The message gives the cause and the remedy."""
+    """A mistake that the user can mend. The message gives the cause and the remedy.
+
+    Attributes
+    ----------
+    field
+        The option that is at fault, if that is known.
+    choices
+        The `id` and `name` of each thing that may have been meant.
+    """
+
+    field: str | None = None
+    choices: Sequence[Mapping[str, str]] = ()
+
+    def offering(self, choices: Sequence[Mapping[str, str]]) -> Self:
+        self.choices = choices
+        return self
 
 
 class SeveralFamiliesError(InputError):
     """One ranking was asked for, but the input is a cohort."""
+
+
+@contextmanager
+def about(field: str) -> Iterator[None]:
+    """Lay any mistake within to this option, unless it is laid to another already."""
+    try:
+        yield
+    except InputError as error:
+        error.field = error.field or field
+        raise
 
 
 def reworded(message: str, word: Callable[[str], str]) -> str:

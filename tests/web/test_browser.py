@@ -1,7 +1,6 @@
 """The page and the reports, driven in a real headless browser."""
 
 import csv
-import os
 import re
 import shutil
 from dataclasses import replace
@@ -9,101 +8,34 @@ from dataclasses import replace
 import planted
 import polars as pl
 import pytest
-from playwright.sync_api import expect, sync_playwright
+from browsing import HOSTILE, PHONE, REGION, VCF, fits, genes, press, saved, suggestions
+from playwright.sync_api import expect
 
 import genehunch
 from genehunch.knowledge.genes import Genes
-
-QUIET = [
-    *("--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking"),
-    *("--disable-component-update", "--disable-sync"),
-]
-HOSTILE = "</script><img src=x onerror=alert(1)>{{7*7}}"
-REGION = "chr16:2,000,000-6,000,000"
-PHONE = {"width": 375, "height": 700}
-VCF = """\
-##fileformat=VCFv4.2
-##reference=GRCh38
-##INFO=<ID=CSQ,Number=.,Type=String,Description="Format: Allele|Consequence|SYMBOL">
-#CHROM	POS	ID	REF	ALT	QUAL	FILTER	INFO	FORMAT	child	mother
-16	3590000	.	C	T	50	PASS	CSQ=T|stop_gained|SLX4	GT	1/1	0/1
-16	2080000	.	C	T	50	PASS	CSQ=T|missense_variant|TSC2	GT	0/1	0/0
-"""
-expect.set_options(timeout=30_000)
-
-
-@pytest.fixture(scope="module")
-def browser():
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("There is no chromium on PATH")
-    with sync_playwright() as playwright:
-        yield playwright.chromium.launch(executable_path=chromium, args=QUIET)
-
-
-@pytest.fixture(scope="module")
-def site(serving):
-    with serving(genehunch.load()) as address:
-        yield address
-
-
-@pytest.fixture
-def page(browser):
-    """A tab that must end without a script error, an alert or a request to another place."""
-    tab, faults, origins = browser.new_page(), [], set()
-    tab.on("pageerror", lambda error: faults.append(error.message))
-    tab.on("dialog", lambda dialog: (faults.append(dialog.message), dialog.dismiss()))
-    tab.on("console", lambda line: "Security Policy" in line.text and faults.append(line.text))
-    tab.on("request", lambda request: origins.update(re.findall(r"^\w+://[^/]+", request.url)))
-    yield tab
-    assert origins <= set(re.findall(r"^http://[^/]+", tab.url))
-    tab.close()
-    assert faults == []
-
-
-def genes(page):
-    return page.locator("#ranking tbody .gene")
-
-
-def suggestions(page):
-    return page.get_by_role("listbox").get_by_role("option")
-
-
-def press(page, name):
-    page.get_by_role("button", name=name, exact=True).first.click()
-
-
-def saved(page, locator):
-    with page.expect_download() as download:
-        locator.click()
-    return download.value.path()
-
-
-def fits(page):
-    return page.evaluate("document.documentElement.scrollWidth <= innerWidth")
 
 
 def test_from_typing_a_disease_to_a_downloaded_table(page, site):
     page.goto(site)
     page.get_by_role("combobox", name="Disease name").press_sequentially("fanconi an")
     expect(suggestions(page).first).to_contain_text("MONDO:0019391")
-    page.keyboard.press("ArrowDown")
     page.keyboard.press("Enter")
     page.get_by_label("Region").fill(REGION)
     page.keyboard.press("Enter")
     expect(page.get_by_role("heading", name="Fanconi anemia")).to_be_focused()
     expect(page.locator(".notice.pass")).to_contain_text("Trust check")
     right = genehunch.rank(disease="Fanconi anemia", region=REGION).table
-    expect(genes(page)).to_have_text(right["gene"][:21].to_list())
+    expect(genes(page)).to_have_text(right["gene"][:20].to_list())
     genes(page).first.press("Enter")
     evidence = page.get_by_role("dialog")
     expect(evidence.get_by_role("heading", name="SLX4").first).to_be_visible()
     expect(evidence.get_by_role("link", name="PMID").first).to_be_visible()
     page.keyboard.press("Escape")
     expect(genes(page).first).to_be_focused()
-    path = saved(page, page.get_by_role("link", name="TSV"))
+    path = saved(page, page.get_by_role("button", name="TSV"))
     table = pl.read_csv(path, separator="\t", infer_schema_length=None)
     assert table["gene", "rank"].equals(right["gene", "rank"])
-    assert saved(page, page.locator("[data-save=png]")).read_bytes().startswith(b"\x89PNG")
+    assert saved(page, page.locator("[data-save=png]").first).read_bytes().startswith(b"\x89PNG")
 
 
 def test_an_upload_through_an_error_on_a_phone(page, site, tmp_path, uploads):
@@ -117,8 +49,9 @@ def test_an_upload_through_an_error_on_a_phone(page, site, tmp_path, uploads):
     page.get_by_label("Or a list, Excel, BED or VCF file").set_input_files(exome)
     press(page, "Rank genes")
     expect(page.get_by_role("alert")).to_contain_text(re.compile("child, mother"))
-    page.get_by_text("Method, evidence and variant filters").click()
-    page.get_by_label("Sample", exact=True).fill("child")
+    expect(page.get_by_label("Sample", exact=True)).to_have_attribute("aria-invalid", "true")
+    page.get_by_label("Sample", exact=True).select_option("child")
+    page.get_by_text("Method and evidence").click()
     page.get_by_role("checkbox", name="Reactome pathways").uncheck()
     press(page, "Rank genes")
     expect(genes(page)).to_have_text(["SLX4", "TSC2"])
@@ -145,7 +78,7 @@ def test_a_mixed_query_with_scores_shows_terms_that_add_up(page, site, tmp_path)
     assert set(page.locator("td[data-key=status]").all_inner_texts()) == {"other"}
     press(page, "PKD1")
     expect(page.get_by_role("dialog")).to_contain_text("p = 1e-12 in burden.csv")
-    *terms, total = map(float, page.locator("dialog .terms td.number").all_inner_texts())
+    *terms, total = map(float, page.locator("dialog .sum td.number").all_inner_texts())
     assert sum(terms) == pytest.approx(total, abs=0.021)
 
 
@@ -153,7 +86,7 @@ def test_a_slow_method_shows_progress_and_can_be_cancelled(page, site, slow):
     page.goto(site)
     page.get_by_role("combobox", name="Disease name").fill("MONDO:0019391")
     page.keyboard.press("Escape")
-    page.get_by_text("Method, evidence and variant filters").click()
+    page.get_by_text("Method and evidence").click()
     page.get_by_label("Ranking method").select_option("heat")
     press(page, "Rank genes")
     expect(page.get_by_role("progressbar", name="Training")).to_have_attribute("value", "0.75")
@@ -168,6 +101,8 @@ def test_a_list_pasted_into_one_line_keeps_its_items_apart(page, site):
     page.goto(site)
     page.evaluate("text => navigator.clipboard.writeText(text)", "NOT Seizure\r\nAbsent thumb\n")
     page.get_by_role("combobox", name="Phenotype names").press("ControlOrMeta+v")
+    page.keyboard.press("Enter")
+    expect(page.locator(".chosen li")).to_contain_text(["NOT Seizure", "Absent thumb"])
     page.keyboard.press("Enter")
     expect(page.locator("#result h1")).to_have_text("Absent thumb")
 
@@ -189,7 +124,7 @@ def check_hostile_names_are_text(page):
     expect(page.get_by_role("dialog").locator("h3")).to_have_text(f"{HOSTILE} {HOSTILE}")
     press(page, "Close")
     expect(page.locator("img[src=x]")).to_have_count(0)
-    with saved(page, page.locator(".export")).open(encoding="utf-8") as file:
+    with saved(page, page.get_by_role("button", name="CSV")).open(encoding="utf-8-sig") as file:
         assert f"'={HOSTILE}" in [row[HOSTILE] for row in csv.DictReader(file)]
 
 
@@ -223,25 +158,24 @@ def test_the_report_sorts_searches_draws_and_prints_offline(page, tmp_path):
     page.context.set_offline(True)
     page.goto((tmp_path / "report.html").as_uri())
     press(page, "Show more")
-    expect(genes(page)).to_have_text(order[:123])
+    expect(genes(page)).to_have_text(order[:120])
     page.get_by_label("Hide known genes").check()
-    expect(genes(page)).to_have_text([gene for gene in order if gene not in seeds][:23])
+    expect(genes(page)).to_have_text([gene for gene in order if gene not in seeds][:20])
     page.get_by_label("Hide known genes").uncheck()
     page.get_by_role("searchbox").fill("g000, G001,g002, g003")
     press(page, "p")
     expect(genes(page)).to_have_text(["G001", "G000", "G002", "G003"])
     page.locator("[aria-sort=ascending] button").click()
     expect(genes(page)).to_have_text(["G002", "G000", "G001", "G003"])
-    assert saved(page, page.locator("[data-save=svg]")).read_bytes().startswith(b"<?xml")
-    assert saved(page, page.locator(".snapshot")).read_bytes().startswith(b"\x89PNG")
+    assert saved(page, page.locator("[data-save=svg]").first).read_bytes().startswith(b"<svg")
+    assert saved(page, page.locator("#network [data-save=png]")).read_bytes().startswith(b"\x89PNG")
     assert b"<graphml" in saved(page, page.get_by_text("Save for Cytoscape")).read_bytes()
     page.set_viewport_size(PHONE)
-    expect(page.locator("#network canvas").first).to_have_css("width", "343px")
     assert fits(page)
     page.emulate_media(media="print")
     page.evaluate("dispatchEvent(new Event('beforeprint'))")
     expect(page.locator("#evidence details .case").last).to_be_visible()
-    expect(page.locator("#network img")).to_be_visible()
+    expect(page.locator("#network svg")).to_be_visible()
     expect(page.get_by_role("searchbox")).to_be_hidden()
 
 

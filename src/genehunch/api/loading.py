@@ -9,6 +9,7 @@ from typing import Any
 
 from genehunch.knowledge import store
 from genehunch.knowledge.base import Knowledge
+from genehunch.knowledge.evidence import DISEASES
 from genehunch.knowledge.location import default_folder
 from genehunch.options import filled, taking, words
 from genehunch.query.request import Data
@@ -48,15 +49,19 @@ def opened(asked: Data) -> Knowledge:
             ontology=None if asked.ontology is None else Path(asked.ontology),
         )
         evidence, notes = evidence.adding(added), (*notes, *remarks)
-    evidence = evidence.select(words(asked.layers), words(asked.without))
-    if evidence is knowledge.evidence:
+    layers, without = words(asked.layers), words(asked.without)
+    evidence, before = evidence.select(layers, without), knowledge.evidence
+    lend = DISEASES not in without and (not layers or DISEASES in layers)
+    if evidence is before and lend:
         return knowledge
-    before = knowledge.evidence
     is_whole = set(before.layers) <= set(evidence.layers) and before.traits is evidence.traits
-    if not is_whole and knowledge.associations.source:
-        labels = replace(knowledge.associations, source=None)
+    if not is_whole or not lend:
+        if lend and knowledge.associations.source:
+            notes = (*notes, "Genes' expected phenotypes rest on every layer, and so are left out.")
+        labels = replace(
+            knowledge.associations, source=None, lend=lend and knowledge.associations.lend
+        )
         knowledge = replace(knowledge, labels=lambda: labels)
-        notes = (*notes, "Genes' expected phenotypes rest on every layer, and so are left out.")
     return replace(knowledge, evidence=evidence, altered=True, notes=notes)
 
 

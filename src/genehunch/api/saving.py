@@ -60,4 +60,6 @@ def save(result: Ranking | Batch | Cohort, *paths: str | Path) -> None:
         if writer := _DOCUMENTS.get(path.suffix.lower()):
             resolve_name(f"genehunch.report.{writer}")(result, path)
         else:
-            tables.write_table([result.table], path, result.provenance)
+            # A workbook is for reading and filtering, so every gene there has its reasons.
+            table = result.with_reasons() if path.suffix.lower() == ".xlsx" else result.table
+            tables.write_table([table], path, result.provenance)

@@ -4,10 +4,12 @@ from __future__ import annotations
 
 import io
 import re
+import shutil
 import sys
 import time
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, TextIO
 
+from genehunch.cli import layout
 from genehunch.errors import reworded
 
 if TYPE_CHECKING:
@@ -30,12 +32,12 @@ def prepare() -> None:
 def note(text: str) -> None:
     """Tell the user something that is not a result, with any option in it as a flag."""
     text = reworded(text, lambda name: f"--{name.replace('_', '-')}")
-    print(_printable(text), file=sys.stderr)
+    print(_wrapped(text, sys.stderr), file=sys.stderr)
 
 
 def say(text: str) -> None:
     """Print a result that is not a table."""
-    print(_printable(text))
+    print(_wrapped(text, sys.stdout))
 
 
 def interactive() -> bool:
@@ -51,22 +53,9 @@ def show(table: pl.DataFrame) -> None:
         write_stream([table], buffer := io.BytesIO(), ".tsv")
         sys.stdout.write(buffer.getvalue().decode())
         return
-    from rich import box
-    from rich.console import Console
-    from rich.table import Table
-    from rich.text import Text
-
-    shown = Table(box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False, collapse_padding=True)
-    for column in table.get_columns():
-        numeric = column.dtype.is_numeric()
-        shown.add_column(
-            Text(_cell(column.name.replace("_", " "))),
-            justify="right" if numeric else "left",
-            overflow="fold",
-        )
-    for row in table.iter_rows():
-        shown.add_row(*(Text(_cell(value)) for value in row))
-    Console().print(shown)
+    headings = [_cell(name.replace("_", " ")) for name in table.columns]
+    rows = [list(map(_cell, row)) for row in table.iter_rows()]
+    print("\n".join(layout.table(headings, rows, [c.dtype.is_numeric() for c in table], _width())))
 
 
 class Bars:
@@ -120,6 +109,20 @@ def _cell(value: object) -> str:
 
         return number(value)
     return _printable(", ".join(map(str, value)) if isinstance(value, list) else str(value))
+
+
+def _wrapped(text: str, stream: TextIO) -> str:
+    """A terminal would break a long line in the middle of a word."""
+    text = _printable(text)
+    if not stream.isatty():
+        return text
+    return "\n".join(
+        part for line in text.split("\n") for part in layout.wrap(line, _width(), "  ")
+    )
+
+
+def _width() -> int:
+    return shutil.get_terminal_size().columns
 
 
 def _printable(text: str) -> str:

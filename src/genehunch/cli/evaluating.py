@@ -12,6 +12,9 @@ from genehunch.cli.options import with_flags
 def evaluate(**given: Any) -> None:
     """Measure how well methods find hidden genes, later discoveries, or solved cases' genes."""
     result = genehunch.evaluate(**given)
+    from genehunch.report.wording import verdict
+
+    console.note(verdict(result))
     for text in result.notes:
         console.note(f"Note: {text}")
     summary = result.summary.select(

@@ -48,13 +48,17 @@ def rank(
     except SeveralFamiliesError:
         _rank_cohort({"candidates": None, "pedigree": None} | _only(given, COHORT, "A cohort"), top)
         return
+    if ranking.loci is None:
+        _answer(ranking)
     _introduce(ranking)
     extras = [name for term in ranking.listed.terms for name in term.columns]
     if by_locus and ranking.loci is not None:
         _show_loci(ranking.loci)
         top = ranking.loci["gene"].count()
     else:
-        _show(ranking.table.head(top), extras)
+        shown = ranking.with_reasons(range(min(top, len(ranking.table))))
+        _show(shown, extras)
+        _show_variants(ranking, shown["gene"])
     if "out" in given:
         console.note(f"Wrote {listing(given['out'])}.")
     elif ranking.table.height > top:
@@ -72,27 +76,51 @@ def explain(gene: str, /, **given: Any) -> None:
     """
     import polars as pl
 
+    from genehunch.ranking.facts import titles
     from genehunch.report.wording import standing
 
     ranking = genehunch.rank(**given)
     case = ranking.explain(gene)
     _introduce(ranking)
     console.say(f"{case.gene}: {standing(case, ranking)}. Why: {case.summary}.")
+    words = pl.col("layer").replace(titles(ranking.knowledge)) if console.interactive() else "layer"
     total = pl.DataFrame({"term": "sum", "log_odds": case.log_odds, "facts": ""})
     sections = {
         "The terms of its log odds": pl.concat([case.terms, total]),
-        "What the score would lose without each layer": case.layers,
+        "What the score would lose without each layer": case.layers.with_columns(words),
         "What it would lose without each seed": case.seeds.head(10),
         "Evidence": case.evidence.drop("id").with_columns(
+            words,
             seeds=pl.Series(
                 [listing(seeds, 4) for seeds in case.evidence["seeds"]], dtype=pl.String
-            )
+            ),
         ),
     }
     for heading, table in sections.items():
         if table.height:
             console.say(f"\n{heading}")
             console.show(table)
+
+
+def _answer(ranking: "Ranking") -> None:
+    from genehunch.report.wording import BEST, percent, sentence
+
+    for gene, status, probability, why in ranking.answer.rows():
+        console.note(
+            f"{BEST[status]}: {gene}, {percent(probability)}."
+            + (f" {sentence(why)}" if why else "")
+        )
+    console.note("")
+
+
+def _show_variants(ranking: "Ranking", genes: "pl.Series") -> None:
+    """A pipe has the genotypes in a column of its one table."""
+    if console.interactive() and ranking.variants is not None:
+        from genehunch.report.variants import for_reading
+
+        table = for_reading(ranking.variants).drop("inheritance")
+        console.say("")
+        console.show(table.filter(table["gene"].is_in(genes.implode())))
 
 
 def _introduce(ranking: "Ranking") -> None:
@@ -119,7 +147,7 @@ def _only(given: dict[str, Any], parts: Sequence[Any], what: str) -> dict[str, A
 def _rank_cohort(given: dict[str, Any], top: int) -> None:
     cohort = genehunch.rank_cohort(**given)
     what = f"the rankings of {len(cohort.families):,} families"
-    _show_many(cohort, what, ["inheritance", "variants"], given.get("out", ()), top)
+    _show_many(cohort, what, ["inheritance", "variants", "genotypes"], given.get("out", ()), top)
     genes = (
         f"{gene} ({listing(names, 5)})"
         for gene, names in cohort.recurrent["gene", "families"].rows()
@@ -173,10 +201,13 @@ def _show(table: "pl.DataFrame", extras: Sequence[str]) -> None:
         import polars as pl
 
         shown = pl.selectors.by_name(*_ON_SCREEN, *extras, "p_value", require_all=False)
-        shown -= pl.selectors.by_name("variant_count", require_all=False)
-        # The reasons would say the variants again.
-        sources = ("reasons", "seed", "note")["variants" in extras :]
-        words = pl.selectors.by_name(*sources, require_all=False)
+        unshown = (
+            "variant_count",
+            "nearest",
+            *(("variants", "genotypes") if "reasons" in table else ()),
+        )
+        shown -= pl.selectors.by_name(*unshown, require_all=False)
+        words = pl.selectors.by_name("reasons", "seed", "note", require_all=False)
         table = table.select(shown, why=pl.coalesce(words))
         table = table.select(column.name for column in table if column.count())
     console.show(table)

@@ -74,6 +74,15 @@ class Evaluation(Memo):
         return {"interval": "auc", "locus": "recall_at_1"}.get(self.among, "recall_at_100")
 
     @property
+    def is_small(self) -> bool:
+        """Whether even a win on every disease would not be significant."""
+        count = len(self.summary)
+        return (
+            2.0 ** (1 - self.summary["queries"][0]) * max(count * (count - 1) / 2, 1)
+            >= statistics.LEVEL
+        )
+
+    @property
     def leading(self) -> tuple[str, ...]:
         """The few columns of `summary` that say most."""
         if self.among == "locus":

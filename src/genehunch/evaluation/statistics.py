@@ -7,7 +7,7 @@ import polars as pl
 
 from genehunch.knowledge.layers import Floats
 
-RESAMPLES = 2000
+RESAMPLES, LEVEL = 2000, 0.05
 
 
 def grid(by_query: pl.DataFrame, metric: str) -> tuple[list[str], Floats]:
@@ -27,9 +27,15 @@ def intervals(by_query: pl.DataFrame, metric: str) -> pl.DataFrame:
     """Each method's mean, with its 95% percentile interval."""
     methods, values = grid(by_query, metric)
     low, high = np.percentile(resampled_means(values), [2.5, 97.5], axis=0)
-    return pl.DataFrame(
+    table = pl.DataFrame(
         {"method": methods, "metric": metric, "mean": values.mean(axis=0), "low": low, "high": high}
     )
+    return _unless_alone(table, len(values))
+
+
+def _unless_alone(table: pl.DataFrame, count: int) -> pl.DataFrame:
+    """One disease shows no spread, which is not the same as none."""
+    return table.with_columns(pl.when(count > 1).then(pl.col("low", "high")))
 
 
 def pairs(by_query: pl.DataFrame, metric: str) -> pl.DataFrame:
@@ -51,7 +57,7 @@ def pairs(by_query: pl.DataFrame, metric: str) -> pl.DataFrame:
         ("difference", "low", "high", "p_value"), pl.Float64()
     )
     table = pl.DataFrame(rows, schema, orient="row")
-    return table.with_columns(p_holm=holm(table["p_value"].to_numpy()))
+    return _unless_alone(table, len(values)).with_columns(p_holm=holm(table["p_value"].to_numpy()))
 
 
 def holm(p_values: Floats) -> Floats:

@@ -19,11 +19,13 @@ class Associations(Memo):
     """Known pairs, as a disease x gene matrix of ones. No disease is empty.
 
     `source` is what was learned from the diseases' phenotypes, or a function that loads it.
+    Unless they `lend`, the user chose to rank on the layers alone.
     """
 
     diseases: tuple[str, ...]
     matrix: csr_array
     source: Forecast | Callable[[], Forecast] | None = None
+    lend: bool = True
 
     @cached_property
     def forecast(self) -> Forecast | None:
@@ -60,9 +62,9 @@ class Associations(Memo):
         if kept.all():
             return self
         sets = {name: row[kept[row]] for name, row in self.sets.items()}
-        return self.from_sets(sets, len(kept))
+        return replace(self.from_sets(sets, len(kept)), lend=self.lend)
 
     def updated(self, sets: Mapping[str, ArrayLike]) -> Associations:
         """The same labels with `sets` added, replacing diseases of the same name."""
         merged = self.from_sets({**self.sets, **sets}, self.matrix.shape[1])
-        return replace(merged, source=self.source)
+        return replace(merged, source=self.source, lend=self.lend)

@@ -23,6 +23,8 @@ from genehunch.knowledge.layers import (
 )
 
 L = TypeVar("L", bound=Layer)
+DISEASES = "diseases"
+"""Chosen like a layer, it stands for drawing on other diseases' genes and phenotypes."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -92,7 +94,7 @@ class Evidence(Memo):
 
         `traits` are chosen like a layer, though paper counts stay for the baselines.
         """
-        known = {"traits"} | {word for layer in self.layers for word in _words(layer)}
+        known = {"traits", DISEASES} | {word for layer in self.layers for word in _words(layer)}
         if unknown := [word for word in (*layers, *without) if word not in known]:
             raise InputError(
                 f"There is no layer {listing(unknown)}. Choose from {listing(sorted(known), 50)}."

@@ -56,7 +56,7 @@ class Forecast:
 
     def stated(self, terms: Indices, disease: str) -> tuple[Floats | None, float]:
         """The point and the mode of some terms with their ancestors, or else of a disease."""
-        kind, names = ("term", terms) if len(terms) else ("disease", np.array([disease]))
+        kind, names = ("term", terms) if len(terms) else ("disease", np.char.encode([disease]))
         listed = self.arrays[f"{kind}s"]
         rows = listed.searchsorted(names).clip(max=len(listed) - 1)
         rows = rows[listed[rows] == names]
@@ -71,15 +71,12 @@ class Forecast:
         weights = weights * (rows >= 0)
         return float(weights @ self.arrays["gene_modes"][rows] / max(weights.sum(), 1))
 
-    def expected_terms(self, gene: int, count: int) -> Floats:
-        """For each of `count` terms, how far the gene's evidence foretells it, times its rarity."""
-        values = np.zeros(count)
-        values[self.arrays["terms"]] = self._terms @ (self._expected[gene] * self.arrays["spread"])
-        return values
-
-    @cached_property
-    def _terms(self) -> Floats:
-        return unpacked(self.arrays, "term_points")
+    def expected_terms(self, genes: Indices, terms: Indices) -> Floats:
+        """Genes x terms: how far the evidence foretells each term, times its rarity."""
+        listed = self.arrays["terms"]
+        rows = listed.searchsorted(terms).clip(max=len(listed) - 1)
+        points = unpacked(self.arrays, "term_points", rows) * (listed[rows] == terms)[:, None]
+        return self._expected[genes] @ (points * self.arrays["spread"]).T
 
     @cached_property
     def points(self) -> Floats:

@@ -2,14 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
+from functools import wraps
+from typing import TypeVar
+
 import numpy as np
 from scipy.sparse import csr_array
 
-from genehunch.knowledge.layers import Annotation, Floats, Network, Profile
+from genehunch.knowledge.layers import Annotation, Floats, Layer, Network, Profile
 
+L = TypeVar("L", bound=Layer)
+T = TypeVar("T")
 COMPONENTS = 40
 LARGEST_TERM = 0.4
 """A term held by a larger share of the genes says nothing, and costs the most."""
+
+
+def kept(prepare: Callable[[L], T]) -> Callable[[L], T]:
+    """Prepare each layer once."""
+    return wraps(prepare)(lambda layer: layer.cached(prepare, lambda: prepare(layer)))
 
 
 def scaled(
@@ -29,6 +40,7 @@ def reciprocal(values: Floats) -> Floats:
     return np.divide(1, values, out=np.zeros_like(values), where=values != 0)
 
 
+@kept
 def steps(layer: Network) -> csr_array:
     """The network, normalised by degree on both sides."""
     # One more edge of usual weight keeps a lone edge from counting as certainty.
@@ -44,6 +56,7 @@ def term_weights(layer: Annotation) -> tuple[Floats, Floats]:
     return frequency, -np.log(frequency) * ((sizes >= 2) & (sizes <= LARGEST_TERM * count))
 
 
+@kept
 def directions(layer: Profile) -> Floats:
     """Unit vectors over the leading components, half whitened; zeros for an unmeasured gene."""
     values = layer.matrix - layer.matrix.mean(axis=1, keepdims=True)

@@ -34,6 +34,22 @@ def _loaded(value: Any) -> Any:
     return value() if callable(value) else value
 
 
+_TITLES = {
+    "string": "links in STRING",
+    "interactions": "protein interactions",
+    "confident": "well documented interactions",
+    "cocitation": "being published together",
+    "papers": "shared papers",
+    "screens": "large studies",
+    "go-function": "molecular function",
+    "go-component": "place in the cell",
+    "go-process": "biological process",
+    "mouse": "mutant mice",
+    "domains": "protein domains",
+    "expression": "expression in tissues",
+}
+
+
 class Memo:
     """Keeps label-free work, so that folds, queries and methods share it."""
 
@@ -82,6 +98,11 @@ class Layer(Memo):
     description: str = ""
     columns: Any = None
     own: bool = False
+
+    @property
+    def title(self) -> str:
+        """What it holds, in a few words."""
+        return f"your {self.name}" if self.own else _TITLES.get(self.name, self.name)
 
     @cached_property
     def matrix(self) -> csr_array:

@@ -192,6 +192,17 @@ class Ontology:
         return self.parents.T.tocsr()
 
 
+def synonyms(terms: pl.DataFrame) -> pl.DataFrame:
+    """Each `id` with each other `name` as it is spelt, which an ontology's keys do not keep."""
+    listed = pl.concat([pl.DataFrame(schema=_TERMS), terms], how="diagonal_relaxed")
+    every = pl.concat_list("name", pl.col("synonyms", "loose_synonyms").fill_null([]))
+    names = (
+        listed.filter(pl.col("obsolete").ne_missing(True)).select("id", name=every).explode("name")
+    )
+    names = names.filter(pl.struct("id", name_key(pl.col("name"))).is_first_distinct())
+    return names.filter(~pl.col("id").is_first_distinct()).sort("id", maintain_order=True)
+
+
 def name_key(name: pl.Expr) -> pl.Expr:
     """A name's sorted words, without case, accents, plurals, possessives or British spelling."""
     return (

@@ -4,8 +4,9 @@ from __future__ import annotations
 
 import hashlib
 from abc import ABC, abstractmethod
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import ClassVar, Protocol, runtime_checkable
 
@@ -79,6 +80,8 @@ class Scorer(Protocol):
 
 RELATED = "related diseases"
 """Among a `Credit`'s layers, what the associations added."""
+GENE_TRAITS = "gene traits"
+"""The same for what is measured of each gene alone."""
 EXPECTED, ON_RECORD = "expected phenotypes", "its own diseases"
 """The same for the phenotypes that a gene's evidence foretells, and for those that it has."""
 
@@ -91,12 +94,16 @@ class Credit:
     ----------
     layers
         One value per gene, by layer name.
-    seeds
-        Genes x the query's seeds.
+    by_seed
+        Genes x the query's seeds, or a function that makes it: most reasons do without.
     """
 
     layers: Mapping[str, Floats]
-    seeds: Floats
+    by_seed: Floats | Callable[[], Floats]
+
+    @cached_property
+    def seeds(self) -> Floats:
+        return self.by_seed() if callable(self.by_seed) else self.by_seed
 
 
 @runtime_checkable

@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 
-from genehunch.errors import InputError
+from genehunch.errors import InputError, about
 from genehunch.formats.vcf.header import is_vcf
 from genehunch.knowledge.base import Knowledge
 from genehunch.query.builds import Clues
@@ -49,26 +49,30 @@ def resolve_candidates(
     """
     genes, texts = knowledge.genes, [regions] if isinstance(regions, str) else list(regions)
     clues = Clues(genes, build)
-    clues.read(" ".join(texts), "the region")
-    source = None if given is None else as_table_source(genes, given, "candidates")
-    listed = None
-    if source is not None and is_vcf(source):
-        if loci is not None:
-            raise InputError("Give a VCF or `loci=`, not both.")
-        from genehunch.query.exome.reading import Calls, variant_candidates
+    with about("region"):
+        clues.read(" ".join(texts), "the region")
+    with about("candidates"):
+        source = None if given is None else as_table_source(genes, given, "candidates")
+        listed = None
+        if source is not None and is_vcf(source):
+            if loci is not None:
+                raise InputError("Give a VCF or `loci=`, not both.")
+            from genehunch.query.exome.reading import Calls, variant_candidates
 
-        listed = variant_candidates(knowledge, Calls.of(source, pedigree, variants), clues)
-    elif variants != _NO_FILTER or pedigree is not None:
-        raise InputError(
-            "A pedigree, a sample and variant filters need a VCF. Give one as the candidates."
-        )
-    elif source is not None:
-        listed = _listed(knowledge, source, clues)
-    located = typed_regions(knowledge, texts, clues)
+            listed = variant_candidates(knowledge, Calls.of(source, pedigree, variants), clues)
+        elif variants != _NO_FILTER or pedigree is not None:
+            raise InputError(
+                "A pedigree, a sample and variant filters need a VCF. Give one as the candidates."
+            )
+        elif source is not None:
+            listed = _listed(knowledge, source, clues)
+    with about("region"):
+        located = typed_regions(knowledge, texts, clues)
     if loci is not None:
         from genehunch.query.gwas.reading import gwas_candidates
 
-        found = gwas_candidates(knowledge, loci, window, clues)
+        with about("loci"):
+            found = gwas_candidates(knowledge, loci, window, clues)
         located = found if located is None else _led_from(found, located)
     return _in_both(listed, located) if listed and located else listed or located
 
@@ -94,6 +98,7 @@ def _listed(knowledge: Knowledge, source: Any, clues: Clues) -> Candidates:
     )
 
 
+@about("region")
 def _led_from(found: Candidates, located: Candidates) -> Candidates:
     """The whole loci whose leads lie in the regions."""
     assert found.gwas and found.loci is not None
@@ -115,6 +120,7 @@ def _led_from(found: Candidates, located: Candidates) -> Candidates:
     )
 
 
+@about("region")
 def _in_both(listed: Candidates, located: Candidates) -> Candidates:
     left, right = (
         each.indices.to_frame("index").with_row_index(name)

@@ -69,7 +69,9 @@ def disease_seeds(
             from genehunch.query.traits import phenotype_trait
 
             return phenotype_trait(knowledge, [text])
-        raise InputError(f"{error}\nIt is a phenotype too, which `phenotypes=` takes.") from None
+        raise InputError(f"{error}\nIt is a phenotype too, which `phenotypes=` takes.").offering(
+            error.choices
+        ) from None
     genes = diseases.genes([disease["term"]]).sort(precedence(), -pl.col("weight"), "index")
     if genes.is_empty() and required:
         above = ontology.table[ontology.ancestors([disease["term"]]).indices]
@@ -78,7 +80,7 @@ def disease_seeds(
         raise InputError(
             f"No gene is on record for {disease['name']} ({disease['id']}). "
             f"{remedy if len(broader) else 'Give'} `seeds=` or `phenotypes=` as well."
-        )
+        ).offering(broader["id", "name"].to_dicts())
     tier = pl.col("tier").replace_strict(dict(enumerate(TIERS)), return_dtype=pl.String)
     subtype = pl.when(pl.col("term") != disease["term"]).then(pl.lit(", ") + pl.col("name"))
     table = genes.with_columns(ontology.table["name"].gather(genes["term"])).select(

@@ -6,6 +6,7 @@ from dataclasses import replace
 
 import polars as pl
 
+from genehunch.errors import about
 from genehunch.knowledge.base import Knowledge
 from genehunch.knowledge.diseases import GWAS, TIERS
 from genehunch.query.genes import resolve_seeds
@@ -27,27 +28,43 @@ def resolve_known(
     For a GWAS, `at_loci` are its genes. Phenotypes are then its trait, and not a patient's.
     """
     parts = []
-    if known.disease is not None:
-        from genehunch.query.diseases import disease_seeds
-
-        alone = known.seeds is None and known.phenotypes is None
-        seeds = disease_seeds(
-            knowledge, known.disease, required=alone and required, of_gwas=at_loci is not None
-        )
-        parts.append(seeds if at_loci is None else _without_own_hits(seeds, at_loci))
-    if known.seeds is not None:
-        parts.append(resolve_seeds(knowledge.genes, known.seeds, build=build))
-    if known.phenotypes is not None and at_loci is not None:
-        from genehunch.query.traits import phenotype_trait
-
-        parts.append(phenotype_trait(knowledge, known.phenotypes))
-    elif known.phenotypes is not None:
-        from genehunch.query.phenotypes import phenotype_seeds
-
-        parts.append(phenotype_seeds(knowledge, known.phenotypes, required=required))
+    for field, given in vars(known).items():
+        if given is not None:
+            with about(field):
+                parts.append(
+                    _part(knowledge, known, field, build=build, required=required, at_loci=at_loci)
+                )
     if not parts:
         return Seeds(title="Your study alone")
     return parts[0] if len(parts) == 1 else _joined(parts)
+
+
+def _part(
+    knowledge: Knowledge,
+    known: Known,
+    field: str,
+    *,
+    build: str | None,
+    required: bool,
+    at_loci: pl.Series | None,
+) -> Seeds:
+    if field == "seeds":
+        return resolve_seeds(knowledge.genes, known.seeds, build=build)
+    if field == "disease":
+        from genehunch.query.diseases import disease_seeds
+
+        required = required and known.seeds is None and known.phenotypes is None
+        seeds = disease_seeds(
+            knowledge, str(known.disease), required=required, of_gwas=at_loci is not None
+        )
+        return seeds if at_loci is None else _without_own_hits(seeds, at_loci)
+    if at_loci is not None:
+        from genehunch.query.traits import phenotype_trait
+
+        return phenotype_trait(knowledge, known.phenotypes)
+    from genehunch.query.phenotypes import phenotype_seeds
+
+    return phenotype_seeds(knowledge, known.phenotypes, required=required)
 
 
 def _without_own_hits(seeds: Seeds, at_loci: pl.Series) -> Seeds:

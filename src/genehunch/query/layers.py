@@ -8,7 +8,7 @@ from typing import Any
 
 import polars as pl
 
-from genehunch.errors import InputError, listing
+from genehunch.errors import InputError, about, listing
 from genehunch.formats.edges import read_edges
 from genehunch.formats.kinds import check_field
 from genehunch.formats.matrix import read_matrix
@@ -81,7 +81,8 @@ def _sources(given: Any, field: str) -> list[Any]:
         as_lines(one) if _is_rows(one) else Pasted(one) if _is_text(one) else one for one in several
     ]
     for source in sources:
-        check_field(source, field)
+        with about(field):
+            check_field(source, field)
     return sources
 
 
@@ -98,6 +99,7 @@ def _name(given: Any, kind: str) -> str:
     return stem_of(given) if is_file else f"own-{kind}"
 
 
+@about("network")
 def _network(genes: Genes, given: Any, **string: Any) -> Made:
     name = _name(given, "network")
     edges, notes = read_edges(given, taxon=genes.taxon, known=genes.knows, **string)
@@ -111,6 +113,7 @@ def _network(genes: Genes, given: Any, **string: Any) -> Made:
     return [layer], notes + more
 
 
+@about("annotations")
 def _annotations(genes: Genes, given: Any, ontology: Ontology | None) -> Made:
     name = _name(given, "annotations")
     members, notes = read_members(given, genes.knows, genes.taxon)
@@ -135,6 +138,7 @@ def _annotations(genes: Genes, given: Any, ontology: Ontology | None) -> Made:
     return layers, notes
 
 
+@about("profile")
 def _profile(genes: Genes, given: Any) -> Made:
     table, notes = read_matrix(given)
     if table.width == 2:

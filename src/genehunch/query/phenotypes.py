@@ -108,11 +108,12 @@ def resolved(ontology: Ontology, features: Features) -> tuple[list[int], list[st
     check_count(len(features.observed) + len(features.excluded))
     terms, notes, problems = _terms(ontology, features.observed)
     for text in features.others[:_EXPLAINED]:
-        problems += _terms(ontology, [text])[2] or [f"{text!r} is a comment."]
+        problems += _terms(ontology, [text])[2] or [InputError(f"{text!r} is a comment.")]
     if not terms:
         raise InputError(
-            "\n".join(problems[:3]) or "No observed phenotype was given. Give HPO ids or names."
-        )
+            "\n".join(map(str, problems[:3]))
+            or "No observed phenotype was given. Give HPO ids or names."
+        ).offering([choice for problem in problems[:3] for choice in problem.choices])
     notes += [f"Left out. {problem}" for problem in problems]
     if rest := features.others[_EXPLAINED:]:
         notes.append(f"Also left out: {listing(map(repr, rest))}.")
@@ -127,7 +128,7 @@ def resolved(ontology: Ontology, features: Features) -> tuple[list[int], list[st
     return chosen[~implied].tolist(), notes
 
 
-def _terms(ontology: Ontology, texts: list[str]) -> tuple[set[int], list[str], list[str]]:
+def _terms(ontology: Ontology, texts: list[str]) -> tuple[set[int], list[str], list[InputError]]:
     """The terms that ids or names stand for, notes on them, and why others stand for none."""
     written = pl.Series(texts, dtype=pl.String)
     plain = ontology.live.filter(pl.col("id").is_in(written.implode()))
@@ -136,7 +137,7 @@ def _terms(ontology: Ontology, texts: list[str]) -> tuple[set[int], list[str], l
         try:
             term, remarks = choose(ontology, _search(ontology, text), text, "phenotype")
         except InputError as error:
-            problems.append(str(error))
+            problems.append(error)
         else:
             terms.add(term["term"])
             notes += remarks

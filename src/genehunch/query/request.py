@@ -207,7 +207,8 @@ class Data:
     )
     ontology: str | Path | None = option("An OBO file for the terms of your annotations.", Path)
     layers: str | Sequence[str] = option(
-        "Use only these layers, by name or topic; `own` stands for yours.",
+        "Use only these layers, by name or topic. `own` stands for yours, `traits` for constraint, "
+        "and `diseases` for other diseases' genes.",
         list[str],
         default=(),
         label="Evidence",

@@ -22,7 +22,11 @@ def offered(ontology: Ontology, text: str, use: pl.Expr) -> pl.DataFrame:
         best = found.filter(_FIT.min() == _FIT)
         rival = naming.has_initials(text) & (_USE > 0) & (3 * _USE).ge(best["use"].max())
         found = found.with_columns(fit=pl.when(rival).then(_FIT.min()).otherwise(_FIT))
-    return found.sort("fit", -_USE, maintain_order=True)
+    # Of the names that the text is only part of, it most likely begins the one that is meant.
+    begun = (_FIT == IN_PART) & pl.col("name").str.to_lowercase().str.starts_with(
+        text.strip().lower()
+    )
+    return found.sort("fit", ~begun, -_USE, maintain_order=True)
 
 
 def choose(
@@ -40,7 +44,9 @@ def choose(
             if near
             else "Check its spelling, and give an id with its prefix."
         )
-        raise InputError(f"There is no {what} {text!r} in this knowledge base. {advice}")
+        raise InputError(f"There is no {what} {text!r} in this knowledge base. {advice}").offering(
+            [{"id": name, "name": name} for name in near]
+        )
     best = found.filter(_FIT.min() == _FIT)
     if len(literal := best.filter(pl.col("name").str.to_lowercase() == text.lower())):
         best = literal
@@ -51,7 +57,7 @@ def choose(
         problem = "is only part of a name" if term["fit"] == IN_PART else "is ambiguous"
         raise InputError(
             f"The {what} {text!r} {problem}. Give one of these, or its id:{choices}{more}"
-        )
+        ).offering(best.head(10)["id", "name"].to_dicts())
     if term["obsolete"]:
         raise InputError(
             f"{labelled(best)[0]} is obsolete, with no replacement. Give another {what}."

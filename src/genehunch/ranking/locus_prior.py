@@ -8,7 +8,7 @@ import numpy as np
 
 from genehunch.knowledge.layers import Floats, Mask
 from genehunch.query.model import Seeds
-from genehunch.ranking.prior import Prior, standing
+from genehunch.ranking.prior import LIKENESS, Prior, standing
 from genehunch.study.base import Term
 
 SEED = 7
@@ -34,10 +34,10 @@ class LocusPrior(Prior):
             place = 1 + np.count_nonzero(scores > scores[gene])
             return f"its score is number {place:,} of {len(scores):,} genes"
 
-        terms = [Term("status", values * is_seed, status)]
-        return terms + [Term("likeness to the seeds", values * ~is_seed, likeness)] * (
-            scores is not None
-        )
+        terms = [
+            Term("status", values * is_seed, status, brief=lambda gene: f"it is {status(gene)}")
+        ]
+        return terms + [Term(LIKENESS, values * ~is_seed, likeness)] * (scores is not None)
 
 
 def mendelian(seeds: Seeds, scores: Floats | None, count: int) -> tuple[Floats, Mask]:

@@ -15,6 +15,7 @@ import numpy as np
 import polars as pl
 
 from genehunch.knowledge.base import Knowledge
+from genehunch.knowledge.diseases import ESTABLISHED, FEATURE, TIERS
 from genehunch.knowledge.layers import Floats, Indices, Mask
 from genehunch.query.model import Fit, Seeds
 from genehunch.ranking.kinds import kind_log_odds
@@ -25,6 +26,7 @@ FITTED = Path(__file__).parent.parent / "data" / "prior.json"
 """Written by `benchmarks/probability.py`."""
 KNOWN, OTHER, NEW = range(3)
 """Places in `STATUSES`."""
+LIKENESS = "likeness to the seeds"
 KNOWN_ODDS = 9
 """The established genes together are at least this many times as likely as all the rest.
 
@@ -36,6 +38,10 @@ DESCRIBED = 3
 """The odds that a patient's disease is one that is already described, with its gene."""
 AMONG_KNOWN = 0.1
 """The weight of likeness among established genes, of which it says little."""
+_BRIEF = {
+    TIERS[ESTABLISHED]: "it is an established gene of this disease, by {}",
+    TIERS[FEATURE]: "its syndrome often shows this disease, by {}",
+}
 
 
 @cache
@@ -96,7 +102,8 @@ class Prior:
         syndromic, known = seeds.having("syndromic"), established.copy()
         known[syndromic] = True
         status = self._status.copy()
-        terms = [Term("status", status, _Statuses(self, seeds, known))]
+        said = _Statuses(self, seeds, known)
+        terms = [Term("status", status, said, brief=said.brief)]
         if scores is not None:
             terms.append(self._likeness(scores, known[: self.size], seeds))
             rest = np.exp((status + terms[1].values)[: self.size][~known[: self.size]]).sum()
@@ -140,7 +147,7 @@ class Prior:
             ties = f", level with {tied:,} more" if tied else ""
             return f"its score is number {place:,} of {len(rivals):,} {kind}{ties}"
 
-        return Term("likeness to the seeds", values, facts)
+        return Term(LIKENESS, values, facts)
 
     def _phenotypes(self, fit: Fit, status: Floats, log_odds: Floats) -> Term:
         """The described diseases add their odds, which favour any genes that were named."""
@@ -158,8 +165,13 @@ class Prior:
                 return f"{disease} fits; the gene's share of described diseases is {share:.2g}"
             return "it has no disease that fits the phenotypes"
 
+        def brief(gene: int) -> str:
+            return "".join(
+                f"its disease, {name}, fits" for name in matching.filter(index=gene)["disease"]
+            )
+
         columns = {"match": match.scatter(matching["index"], matching["match"])}
-        return Term("phenotypes", values, facts, columns=columns)
+        return Term("phenotypes", values, facts, brief=brief, columns=columns)
 
 
 @dataclass(frozen=True, eq=False)
@@ -178,3 +190,10 @@ class _Statuses:
         if np.isnan(kind := self.prior.kinds[gene]):
             return "new to any disease"
         return f"of a type and family with {np.exp(kind):.2g} times a coding gene's odds of disease"
+
+    def brief(self, gene: int) -> str:
+        """Only a gene that was named, or is the disease's, has its status as a reason."""
+        if not self.is_known[gene]:
+            return ""
+        tier, _, source = self.seeds.table.filter(index=gene)["source"][0].partition(": ")
+        return _BRIEF.get(tier, "you gave it as a known gene").format(source)

@@ -21,6 +21,8 @@ def of_data(knowledge: Knowledge) -> dict[str, Any]:
         "data": knowledge.name,
         "data_checksum": knowledge.checksum,
         "layers": [layer.name for layer in layers],
+        "traits": sorted(knowledge.evidence.traits),
+        "other_diseases": knowledge.associations.lend and len(knowledge.associations) > 0,
         "own_layer_checksums": {layer.name: fingerprint([layer]) for layer in loose},
     }
 

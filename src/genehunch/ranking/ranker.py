@@ -25,7 +25,7 @@ from genehunch.query.gwas.model import Gwas
 from genehunch.query.known import resolve_known
 from genehunch.query.model import Candidates, Seeds
 from genehunch.query.request import Known, Request, Scoring
-from genehunch.ranking import calibration, omissions, provenance, reasons, significance, trust
+from genehunch.ranking import calibration, omissions, provenance, significance, trust
 from genehunch.ranking.assumption import build_notes
 from genehunch.ranking.batch import Batch
 from genehunch.ranking.calibration import Calibration
@@ -37,7 +37,7 @@ from genehunch.study.base import Term
 from genehunch.study.loci.term import fitted, loci_terms
 
 EXPLAINED = 20
-"""How many candidates that are not known get their reasons in the table."""
+"""How many rows, and how many candidates that are not known, get their reasons in the table."""
 FEW_SEEDS = 2
 
 
@@ -138,10 +138,13 @@ class Ranker:
         notes += omissions.of_variants(self.candidates, listed, knowledge.genes.table["symbol"])
         top = pl.Series(listed.indices[listed.statuses[listed.indices] != KNOWN])
         studies = listed.terms[len(listed.terms) - len(self.studies) :]
-        explained = (top if not self._gwas else pl.Series(listed.indices)).unique(
-            maintain_order=True
-        )
-        extras = {"reasons": self._reasons(scorer, query, explained, studies, notes)}
+        extras = {"reasons": pl.Series(dtype=pl.String).clear(len(listed.statuses))}
+        if (
+            isinstance(scorer, Explainer)
+            and len(query.genes) <= FEW_SEEDS
+            and RELATED in scorer.credit(query, query.genes).layers
+        ):
+            notes.append("With so few seeds, the genes of related diseases were drawn on as well.")
         if scorer is not None and scores is not None:
             notes += self._gaps(rows, query, scores, top.unique().to_numpy())
         if permutations := self.request.significance.permutations:
@@ -153,7 +156,7 @@ class Ranker:
             checked = trust.check(knowledge, scorer, query)
         calibrated = self._calibration(() if self._gwas else calibration.of_query(seeds, checked))
         asked = {"query": seeds.title, "permutations": permutations}
-        return Ranking(
+        ranking = Ranking(
             table=listed.table.with_columns(**{k: v[listed.indices] for k, v in extras.items()}),
             indices=pl.Series("index", listed.indices, pl.Int32),
             own_columns=tuple(rows.own_columns),
@@ -171,6 +174,13 @@ class Ranker:
             query=query,
             scores=scores,
         )
+        first = np.unique(
+            np.r_[listed.indices[:EXPLAINED], top.unique(maintain_order=True)[:EXPLAINED]]
+        )
+        return replace(
+            ranking,
+            table=ranking.table.with_columns(reasons=ranking.reasons(first)[listed.indices]),
+        )
 
     def many(self, queries: Sequence[Seeds], workers: Workers, notes: Sequence[str]) -> Batch:
         """Rank for each query, as the result is read."""
@@ -186,29 +196,6 @@ class Ranker:
         said = self._notes(notes)
         calibrated = self._calibration([calibration.VARIANTS] * with_variants)
         return said, calibrated, self._provenance(calibrated, said)
-
-    def _reasons(
-        self,
-        scorer: Scorer | None,
-        query: Query,
-        genes: pl.Series,
-        studies: Sequence[Term],
-        notes: list[str],
-    ) -> pl.Series:
-        """A few words for the first of `genes`, as a column of the gene table."""
-        top, table = genes.head(EXPLAINED).to_numpy(), self.knowledge.genes.table
-        scored, likenesses = top[top < self.knowledge.genes.size], {}
-        if isinstance(scorer, Explainer) and len(scored):
-            credit = scorer.credit(query, scored)
-            words = reasons.summaries(credit, table["symbol"][query.genes])
-            likenesses = dict(zip(scored.tolist(), words, strict=True))
-            if RELATED in credit.layers and len(query.genes) <= FEW_SEEDS:
-                notes.append(
-                    "With so few seeds, the genes of related diseases were drawn on as well."
-                )
-        said = [reasons.in_short(g, studies, likenesses.get(g)) for g in top.tolist()]
-        column = pl.Series(dtype=pl.String).clear(table.height)
-        return column.scatter(top, pl.Series(said, dtype=pl.String))
 
     def _p_values(
         self, scorer: Scorer | None, query: Query, listed: Listed, permutations: int

@@ -8,26 +8,18 @@ from dataclasses import dataclass
 import numpy as np
 import polars as pl
 
-from genehunch.errors import listing
 from genehunch.knowledge.base import Knowledge
-from genehunch.knowledge.layers import Floats
-from genehunch.methods.base import EXPECTED, ON_RECORD, RELATED, Credit, Query
-from genehunch.ranking.facts import facts, shared_diseases
-from genehunch.ranking.resemblance import shared_phenotypes
+from genehunch.knowledge.layers import Indices
+from genehunch.methods.base import GENE_TRAITS, Credit, Query
+from genehunch.ranking.facts import SCHEMA, facts
+from genehunch.ranking.sentences import symbols_of
 from genehunch.study.base import Term
 
-_NAMED = 3
-_TELLING = 0.7
-"""Log odds from which a term is a reason: it doubles the odds."""
 _TEXT = pl.String()
-_EVIDENCE = {
-    "layer": _TEXT,
-    "kind": _TEXT,
-    "id": _TEXT,
-    "name": _TEXT,
-    "seeds": pl.List(_TEXT),
-    "url": _TEXT,
-}
+NO_EVIDENCE = SCHEMA.to_frame().drop("gene").cast({"seeds": pl.List(_TEXT)})
+_COVERED = "It shares nothing particular with a seed here. Its broad profile counts a little."
+_UNCOVERED = "Nothing is known of it here, which counts for more than being unlike the seeds."
+_GENERAL = {GENE_TRAITS: "No trait stands out. Its constraint and expression suit the seeds'."}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -46,8 +38,9 @@ class Explanation:
         `layer` or `seed`, with the `contribution` that the score would lose without it, largest
         first. Empty for a method that cannot account for its scores.
     evidence
-        `layer`; `kind` (link, term, paper, sample, disease or phenotype); `id` and `name`; the
-        `seeds` involved; and a `url` where there is one.
+        `layer`; `kind`, such as link, term, paper, sample or phenotype; `id` and `name`; the
+        `seeds` involved; and a `url` where there is one. A layer that adds to the score without
+        any such fact has a row of the kind `general`, which says why.
     """
 
     gene: str
@@ -74,34 +67,19 @@ class Explanation:
         return self.terms, self.layers, self.seeds, self.evidence
 
 
-def in_short(gene: int, studies: Sequence[Term], likeness: str | None) -> str | None:
-    """What the study shows of a gene, where that matters, and then the method's summary."""
-    shown = [term.facts(gene) or term.name for term in studies if term.values[gene] >= _TELLING]
-    return "; ".join(filter(None, [*shown, likeness])) or None
-
-
 def terms_table(terms: Sequence[Term], gene: int) -> pl.DataFrame:
     """One gene's terms, with their facts."""
     rows = [(term.name, float(term.values[gene]), term.facts(gene)) for term in terms]
     return pl.DataFrame(rows, {"term": _TEXT, "log_odds": pl.Float64, "facts": _TEXT}, orient="row")
 
 
-def summaries(credit: Credit, seeds: pl.Series) -> list[str]:
-    """For each gene, the layers and seeds that did most, in a few words."""
-    layers, values = list(credit.layers), np.column_stack(list(credit.layers.values()))
-    parts = (
-        (_leaders(layers, by_layer), _leaders(seeds.to_list(), by_seed))
-        for by_layer, by_seed in zip(values, credit.seeds, strict=True)
-    )
-    return [
-        (f"{sources}; via {via}" if via else sources) or "nothing ties it to the seeds"
-        for sources, via in parts
-    ]
-
-
 def contributions(credit: Credit | None, row: int, seeds: pl.Series) -> list[pl.DataFrame]:
     """One gene's tables of layers and of seeds."""
-    by_layer = {name: values[row] for name, values in credit.layers.items()} if credit else {}
+    by_layer = (
+        {name: values[row] for name, values in credit.layers.items() if values[row]}
+        if credit
+        else {}
+    )
     by_seed = dict(zip(seeds, credit.seeds[row], strict=True)) if credit else {}
     return [
         pl.DataFrame(
@@ -113,20 +91,31 @@ def contributions(credit: Credit | None, row: int, seeds: pl.Series) -> list[pl.
     ]
 
 
-def evidence_table(knowledge: Knowledge, query: Query, gene: int, order: list[str]) -> pl.DataFrame:
-    """The gene's facts, with the layers in `order` first."""
-    symbols = knowledge.genes.table["symbol"]
-    place = {name: number for number, name in enumerate(order)}
-    found = (
-        list(facts(knowledge.evidence, gene, query.genes)) if gene < knowledge.genes.size else []
+def evidence_tables(
+    knowledge: Knowledge, query: Query, genes: Indices, credit: Credit | None
+) -> list[pl.DataFrame]:
+    """Each ranked gene's facts, those of the layers that add most first."""
+    layers = {layer.name: layer for layer in knowledge.evidence.layers}
+    added = dict.fromkeys(layers, np.zeros(len(genes))) | dict(credit.layers if credit else {})
+    parts = []
+    for source, values in added.items():
+        found = facts(knowledge, query, source, genes)
+        bare = np.setdiff1d(genes[values > 0], found["gene"])
+        covered = layers[source].covered[bare] if source in layers else np.ones(len(bare), bool)
+        why = pl.Series(np.where(covered, _GENERAL.get(source, _COVERED), _UNCOVERED), dtype=_TEXT)
+        general = pl.DataFrame({"gene": bare, "name": why}).with_columns(
+            layer=pl.lit(source), kind=pl.lit("general"), seeds=[]
+        )
+        order = pl.DataFrame({"gene": genes.astype(int), "added": values.astype(float)})
+        parts.append(
+            pl.concat([found, general], how="diagonal_relaxed").join(
+                order, "gene", maintain_order="left"
+            )
+        )
+    symbols = symbols_of(knowledge, query)
+    table = pl.concat(parts).sort("added", descending=True, maintain_order=True).drop("added")
+    table = table.with_columns(
+        pl.col("seeds").list.eval(pl.element().replace_strict(symbols, return_dtype=_TEXT))
     )
-    found += shared_diseases(knowledge, gene, query) if RELATED in place else ()
-    found += shared_phenotypes(knowledge, gene, query) if {EXPECTED, ON_RECORD} & {*place} else ()
-    found.sort(key=lambda fact: place.get(fact.layer, 0))
-    rows = [(*fact[:4], symbols[fact.seeds].to_list(), fact.url) for fact in found]
-    return pl.DataFrame(rows, _EVIDENCE, orient="row")
-
-
-def _leaders(names: list[str], values: Floats) -> str:
-    best = np.argsort(-values, kind="stable")[:_NAMED]
-    return listing(names[at] for at in best if values[at] > max(0, values[best[0]] / 5))
+    by_gene = table.partition_by("gene", as_dict=True, include_key=False)
+    return [by_gene.get((gene,), NO_EVIDENCE) for gene in genes.tolist()]

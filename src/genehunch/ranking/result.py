@@ -12,18 +12,21 @@ import polars as pl
 
 from genehunch.errors import InputError
 from genehunch.knowledge.base import Knowledge
-from genehunch.knowledge.layers import Floats
-from genehunch.methods.base import Explainer, Method, Query, Scorer
+from genehunch.knowledge.layers import Floats, Indices
+from genehunch.methods.base import Credit, Explainer, Method, Query, Scorer
 from genehunch.query.genes import resolve_seeds
 from genehunch.query.model import Candidates, Seeds
 from genehunch.query.request import STATUSES
-from genehunch.ranking import reasons
+from genehunch.ranking import reasons, sentences
 from genehunch.ranking.calibration import Calibration
 from genehunch.ranking.listing import Listed
 from genehunch.ranking.loci import by_locus
+from genehunch.ranking.prior import KNOWN, LIKENESS
 from genehunch.ranking.reasons import Explanation
 from genehunch.ranking.trust import Trust
 from genehunch.study.base import Term
+
+_AT_ONCE = 5000
 
 
 @dataclass(frozen=True, eq=False, repr=False, kw_only=True)
@@ -82,23 +85,29 @@ class Ranking:
     def explanations(self, genes: Sequence[int]) -> list[Explanation]:
         """The cases for genes, by index."""
         symbols, listed = self.knowledge.genes.table["symbol"], self.listed
-        scores = np.empty(0) if self.scores is None else self.scores
-        scored = [gene for gene in genes if gene < len(scores)]
-        seeds, credit = symbols[self.query.genes], None
-        likenesses = [f"{self.method.name} does not break its scores down"] * len(scored)
-        if scored and isinstance(self.scorer, Explainer):
-            credit = self.scorer.credit(self.query, np.array(scored))
-            likenesses = reasons.summaries(credit, seeds)
+        scored, credit = self._credit(np.array(genes, int))
+        rows, seeds = (
+            {gene: row for row, gene in enumerate(scored.tolist())},
+            symbols[self.query.genes],
+        )
+        evidence = (
+            reasons.evidence_tables(self.knowledge, self.query, scored, credit) if rows else []
+        )
+        places = self.table.select(self.indices, "rank", "probability").filter(
+            self.indices.is_in(genes)
+        )
+        standing = {gene: place for gene, *place in places.reverse().rows()}
         explanations = []
-        for gene in genes:
-            row = scored.index(gene) if gene in scored else None
+        for gene, summary in zip(
+            genes, self._reasons(np.array(genes, int), scored, credit), strict=True
+        ):
+            row = rows.get(gene)
             by_layer, by_seed = reasons.contributions(
                 None if row is None else credit, row or 0, seeds
             )
-            places = self.table["rank", "probability"].filter(self.indices == gene)
-            rank, probability = places.row(0) if len(places) else (None, None)
-            summary = reasons.in_short(gene, self.studies, None if row is None else likenesses[row])
-            order = by_layer["layer"].to_list()
+            rank, probability = standing.get(gene, (None, None))
+            if not summary and row is not None:
+                summary = f"{self.method.name} does not break its scores down"
             explanations.append(
                 Explanation(
                     gene=symbols[gene],
@@ -106,15 +115,62 @@ class Ranking:
                     probability=probability,
                     status=STATUSES[listed.statuses[gene]],
                     log_odds=float(listed.log_odds[gene]),
-                    score=None if row is None else float(scores[gene]),
+                    score=None if row is None or self.scores is None else float(self.scores[gene]),
                     summary=summary or "nothing speaks for it",
                     terms=reasons.terms_table(listed.terms, gene),
                     layers=by_layer,
                     seeds=by_seed,
-                    evidence=reasons.evidence_table(self.knowledge, self.query, gene, order),
+                    evidence=reasons.NO_EVIDENCE if row is None else evidence[row],
                 )
             )
         return explanations
+
+    def with_reasons(self, rows: Sequence[int] | None = None) -> pl.DataFrame:
+        """Some rows of the table, or all, each with `reasons`, which `table` has only for a few."""
+        at = (
+            pl.int_range(len(self.table), eager=True)
+            if rows is None
+            else pl.Series(rows, dtype=pl.Int64)
+        )
+        table, indices = self.table[at], self.indices[at]
+        genes = indices.filter(table["reasons"].is_null()).unique().to_numpy()
+        return table.with_columns(pl.col("reasons").fill_null(self.reasons(genes)[indices]))
+
+    def reasons(self, genes: Indices) -> pl.Series:
+        """A sentence for each of these genes, as a column of the gene table."""
+        column = pl.Series(dtype=pl.String).clear(self.knowledge.genes.table.height)
+        for start in range(0, len(genes), _AT_ONCE):
+            some = genes[start : start + _AT_ONCE]
+            column.scatter(
+                some, pl.Series(self._reasons(some, *self._credit(some)), dtype=pl.String)
+            )
+        return column
+
+    @property
+    def answer(self) -> pl.DataFrame:
+        """The best gene of each status: its `gene`, `status`, `probability` and `reasons`."""
+        rows = self.table["status"].arg_unique().to_list()
+        return self.with_reasons(rows)["gene", "status", "probability", "reasons"]
+
+    def _credit(self, genes: Indices) -> tuple[Indices, Credit | None]:
+        """Those of the genes that have a score, and what it rests on if the method can say."""
+        scored = np.unique(genes[genes < (0 if self.scores is None else len(self.scores))])
+        if not len(scored) or not isinstance(self.scorer, Explainer):
+            return scored, None
+        return scored, self.scorer.credit(self.query, scored)
+
+    def _reasons(self, genes: Indices, scored: Indices, credit: Credit | None) -> list[str | None]:
+        """Your study speaks first, then what is known. A known gene needs no likeness."""
+        known = self.listed.terms[: len(self.listed.terms) - len(self.studies)]
+        said = sentences.of_terms([*self.studies, *(t for t in known if t.name != LIKENESS)], genes)
+        likenesses = (
+            sentences.of_likeness(self.knowledge, self.query, credit, scored) if credit else []
+        )
+        by_gene = dict(zip(scored.tolist(), likenesses, strict=False))
+        for gene, clauses in zip(genes.tolist(), said, strict=True):
+            if gene in by_gene and not (clauses and self.listed.statuses[gene] == KNOWN):
+                clauses += [by_gene[gene]] * (not clauses or by_gene[gene] != sentences.NOTHING)
+        return ["; ".join(clauses) or None for clauses in said]
 
     @property
     def diseases(self) -> pl.DataFrame | None:
@@ -158,16 +214,16 @@ class Ranking:
         return said
 
     def __repr__(self) -> str:
-        return "\n".join([self._heading, *self.verdicts, str(self._answer)])
+        return "\n".join([self._heading, *self.verdicts, str(self._shown)])
 
     def _repr_html_(self) -> str:
         from html import escape
 
         lines = [self._heading, *self.notes, *self.verdicts]
-        return "".join(f"<p>{escape(line)}</p>" for line in lines) + self._answer._repr_html_()
+        return "".join(f"<p>{escape(line)}</p>" for line in lines) + self._shown._repr_html_()
 
     @property
-    def _answer(self) -> pl.DataFrame:
+    def _shown(self) -> pl.DataFrame:
         return self.table if self.loci is None else self.loci
 
     @property

@@ -18,10 +18,13 @@ WIDTH, LETTER = 800, 7.2
 
 
 class Line(NamedTuple):
+    """`ends` may give the genes that it joins."""
+
     x: tuple[float, float]
     y: tuple[float, float]
     colour: str = MUTED
     width: float = 1
+    ends: tuple[int, ...] = ()
 
 
 class Dots(NamedTuple):
@@ -114,7 +117,8 @@ def png(drawings: Sequence[Drawing]) -> bytes:
 def _element(mark: Line | Dots | Words) -> str:
     if isinstance(mark, Line):
         path = f"M{mark.x[0]:.1f} {mark.y[0]:.1f}L{mark.x[1]:.1f} {mark.y[1]:.1f}"
-        return f'<path d="{path}" stroke="{mark.colour}" stroke-width="{mark.width}"/>'
+        ends = f' data-ends="{" ".join(map(str, mark.ends))}"' * bool(mark.ends)
+        return f'<path d="{path}" stroke="{mark.colour}" stroke-width="{mark.width}"{ends}/>'
     if isinstance(mark, Dots) and mark.genes:
         return "".join(
             f'<circle cx="{x:.1f}" cy="{y:.1f}" r="{mark.size / 2}" fill="{mark.colour}" '

@@ -30,6 +30,7 @@ def report(result: Evaluation, plots: Mapping[str, bytes], sources: Sequence[Sou
     }
     values = {
         "result": result,
+        "verdict": wording.verdict(result),
         "summary": summary.to_dicts(),
         "baselines": BLIND,
         "overall": {wording.metric_name(m): _by_method(result, m) for m in metrics},

@@ -63,7 +63,7 @@ def mean_ranks(result: Evaluation, metric: str | None = None) -> Figure:
     axes.bar_label(bars, fmt="%.2f", padding=3)
     axes.set_xlim(0, len(table) * 1.08)
     axes.set_xlabel(f"Mean rank by {metric_name(table['metric'][0])} (1 is best)")
-    if (p_value := table["p_value"][0]) is not None:
+    if (p_value := table["p_value"][0]) is not None and not result.is_small:
         axes.set_title(f"Friedman test: p = {p_value:.2g}")
     return figure
 
@@ -75,9 +75,12 @@ def intervals(result: Evaluation, metric: str | None = None) -> Figure:
     table = result.intervals(metric).sort("mean", descending=True, maintain_order=True)
     figure, axes = _rows(result, table["method"])
     rows, tones = np.arange(len(table)), _tones(table["method"])
-    axes.hlines(rows, table["low"], table["high"], tones)
+    if not result.is_small:
+        axes.hlines(rows, table["low"], table["high"], tones)
     axes.scatter(table["mean"], rows, c=tones, s=28)
-    axes.set_xlabel(f"Mean {metric_name(metric)}, with its 95% interval")
+    axes.set_xlabel(
+        f"Mean {metric_name(metric)}" + ", with its 95% interval" * (not result.is_small)
+    )
     return figure
 
 

@@ -4,19 +4,20 @@ from __future__ import annotations
 
 from pathlib import Path
 
+import polars as pl
+
 from genehunch.files import replacing
 from genehunch.ranking.result import Ranking
 from genehunch.report import view
-from genehunch.report.subnetwork import subnetwork
-from genehunch.report.templating import data_address, document
+from genehunch.report.templating import document
 
-EXPLAINED, EXPLAINED_KNOWN = 100, 25
-"""How many new candidates, and how many known genes, have their evidence in the file."""
+ALL_EXPLAINED, EXPLAINED = 700, 50
+"""A list up to the first length has every gene's evidence in the file. A longer one has that of so
+many genes of each status, published with a seed or not. Every gene has its reasons."""
 OPEN = 10
-"""How many new candidates have their evidence laid out, and printed."""
+"""How many genes have their evidence laid out and printed, and how many loci their plot."""
 PLOTTED = 2000
 """How many loci of a GWAS have their plot in the file, the surest first."""
-_SCRIPTS = ("vendor/cytoscape.min.js", "network.js", "ranking.js", "report.js")
 
 
 def write_ranking(ranking: Ranking, path: Path) -> None:
@@ -27,23 +28,21 @@ def write_ranking(ranking: Ranking, path: Path) -> None:
 
 def report(ranking: Ranking) -> bytes:
     """The report's contents."""
-    listed = view.distinct(ranking)
-    known, new = (listed.filter(known=flag)["index"].to_list() for flag in (True, False))
-    network, values = subnetwork(ranking), view.overview(ranking)
-    drawn = network.nodes["id"].to_list()
-    genes = dict.fromkeys([*known[:EXPLAINED_KNOWN], *new[:EXPLAINED], *drawn])
-    loci = (
-        []
-        if ranking.loci is None
-        else ranking.loci["probability"].arg_sort(descending=True, nulls_last=True).to_list()
-    )
-    values |= {
-        "cases": view.cases(ranking, list(genes)),
-        # A few known genes among the candidates are the likeliest answer; many are just the seeds.
-        "laid_out": {*known[: OPEN * (len(known) <= OPEN // 2)], *new[:OPEN]},
-        "elements": network.elements(),
+    table, loci = ranking.table, []
+    best = pl.int_range(pl.len()).over("status", "linked") < EXPLAINED
+    listed = table["status", "linked"].with_columns(ranking.indices, best=False)
+    if ranking.loci is not None:
+        loci = ranking.loci["probability"].arg_sort(descending=True, nulls_last=True).to_list()
+        first = table["locus"].is_first_distinct()
+        listed = listed.with_columns(best=first & (first.cum_sum() <= ALL_EXPLAINED))
+    listed = listed.unique("index", keep="first", maintain_order=True)
+    held = listed.filter(best | pl.col("best") | (len(listed) <= ALL_EXPLAINED))
+    # A few known genes among the candidates are the likeliest answer; many are just the seeds.
+    is_seed = (pl.col("status") == "known") & (pl.int_range(pl.len()).over("status") >= OPEN // 3)
+    values = view.overview(ranking, ranking.with_reasons()) | {
+        "cases": view.cases(ranking, held["index"].to_list()),
+        "laid_out": set(held.filter(~is_seed)["index"].head(OPEN)),
         "plotted": view.locus_cases(ranking, sorted(loci[:PLOTTED])),
         "plots_laid_out": loci[:OPEN],
-        "graphml": data_address(network.graphml(), "application/octet-stream"),
     }
-    return document("report/templates/report.html", _SCRIPTS, values)
+    return document("report/templates/report.html", ("ranking.js", "report.js"), values)

@@ -15,9 +15,11 @@ from genehunch.files import replacing
 from genehunch.knowledge.layers import Floats, Indices, Network
 from genehunch.methods.base import Explainer
 from genehunch.ranking.result import Ranking
+from genehunch.report.drawing import BLUE, FAINT, INK, MUTED, ORANGE, Dots, Drawing, Line, Words
 from genehunch.report.wording import label
 
 CANDIDATES, SEEDS = 15, 20
+_BOLD, _ROW, _COLUMNS = 3, 19, (170, 630)
 _TYPES = {pl.String: "string", pl.Boolean: "boolean", pl.Int64: "long", pl.Float64: "double"}
 
 
@@ -39,14 +41,55 @@ class Subnetwork:
     nodes: pl.DataFrame
     edges: pl.DataFrame
 
-    def elements(self) -> dict[str, Any]:
-        """The form that Cytoscape.js takes."""
-        nodes = self.nodes.select(pl.col("id").cast(pl.String), "name", "role")
-        edges = self.edges.cast({"source": pl.String, "target": pl.String})
-        return {
-            "nodes": [{"data": row} for row in nodes.to_dicts()],
-            "edges": [{"data": row} for row in edges.to_dicts()],
-        }
+    def drawing(self) -> Drawing | None:
+        """Candidates on the left and seeds on the right, so that no line runs through a gene."""
+        candidates, seeds = (
+            self.nodes.filter(role=role)["id", "name"] for role in ("candidate", "seed")
+        )
+        strength = pl.col("layers").str.count_matches(",") + pl.col("weight")
+        edges = self.edges.filter(
+            pl.col("source").is_in(candidates["id"].implode()),
+            pl.col("target").is_in(seeds["id"].implode()),
+        ).with_columns(
+            strong=(strength.rank("ordinal", descending=True).over("source") <= _BOLD).fill_null(
+                True
+            )
+        )
+        if edges.is_empty():
+            return None
+        drawing = Drawing(
+            "The top candidates, and the seeds that they link to",
+            _ROW * max(len(candidates), len(seeds)) + 10,
+        )
+        heights = dict(zip(candidates["id"], _spread(len(candidates), drawing.height), strict=True))
+        pull = (
+            edges.filter("strong")
+            .group_by("target")
+            .agg(pl.col("source").replace_strict(heights).mean())
+        )
+        seeds = seeds.join(pull, how="left", left_on="id", right_on="target").sort(
+            "source", "id", nulls_last=True
+        )
+        heights |= zip(seeds["id"], _spread(len(seeds), drawing.height), strict=True)
+        for one, other, kind, strong in edges.sort("strong")[
+            "source", "target", "interaction", "strong"
+        ].rows():
+            colour = FAINT if not strong else MUTED if kind == "link" else ORANGE
+            drawing.marks.append(
+                Line(_COLUMNS, (heights[one], heights[other]), colour, ends=(one, other))
+            )
+        sides: list[tuple[Any, ...]] = [
+            (candidates, BLUE, -10, "end"),
+            (seeds, ORANGE, 10, "start"),
+        ]
+        for x, (genes, colour, gap, anchor) in zip(_COLUMNS, sides, strict=True):
+            for gene, name in genes["id", "name"].rows():
+                y, name = heights[gene], label(name, 18)
+                drawing.marks += [
+                    Dots(np.array([x]), np.array([y]), colour, 10, [(gene, name)]),
+                    Words(x + gap, y, name, anchor, INK, gene),
+                ]
+        return drawing
 
     def graphml(self) -> bytes:
         """The form that Cytoscape opens. It names nodes and edges by id, so ids are symbols."""
@@ -94,6 +137,10 @@ def subnetwork(ranking: Ranking) -> Subnetwork:
     seeds = query.genes[np.lexsort((-query.weights, -ties.sum(axis=0), ~drives))[:SEEDS]]
     genes = np.r_[top, seeds]
     return Subnetwork(_nodes(ranking, genes, len(top)), _edges(networks, genes, drivers))
+
+
+def _spread(count: int, height: float) -> list[float]:
+    return ((np.arange(count) + 0.5) * height / count).tolist()
 
 
 def _among(layer: Network, rows: Indices, columns: Indices) -> Floats:

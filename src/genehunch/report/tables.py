@@ -66,7 +66,10 @@ def write_stream(
     else:
         separator = "," if suffix == ".csv" else "\t"
         for number, part in enumerate(parts):
-            _inert(_flat(part)).write_csv(file, separator=separator, include_header=not number)
+            text = _inert(_flat(part)).write_csv(separator=separator, include_header=not number)
+            # Without a byte order mark, Excel reads a CSV in the system's old code page.
+            marked = suffix == ".csv" and not number and not text.isascii()
+            file.write(text.encode("utf-8-sig" if marked else "utf-8"))
 
 
 def write_json(record: Record, path: Path) -> None:

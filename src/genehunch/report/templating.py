@@ -71,7 +71,14 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    helpers = (wording.counted, wording.metric_name, wording.number, wording.percent, listing)
+    helpers = (
+        wording.counted,
+        wording.metric_name,
+        wording.number,
+        wording.percent,
+        wording.sentence,
+        listing,
+    )
     environment.filters |= {helper.__name__: helper for helper in helpers} | {"as_json": _as_json}
     environment.globals["version"] = __version__
     return environment

@@ -2,23 +2,40 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import polars as pl
 
+from genehunch.ranking.facts import titles
 from genehunch.ranking.result import Ranking
+from genehunch.ranking.sentences import symbols_of
 from genehunch.report import wording
 from genehunch.report.drawing import svg
 from genehunch.report.plots import locus
 from genehunch.report.positions import has_positions
-from genehunch.report.templating import Column
+from genehunch.report.subnetwork import subnetwork
+from genehunch.report.templating import Column, data_address
 from genehunch.report.tracks import tracks
+from genehunch.report.variants import for_reading
 
-SEEDS_LISTED, AT_LOCUS = 500, 5
+SEEDS_LISTED, AT_LOCUS, NAMED = 500, 5, 3
 INDEX = " index"
 """The key of the gene index. No heading starts with a space, so none can take its place."""
-_FOLDED = ("entrez_id", "name", "known", "linked", "seed", "note", "score", "log_odds", "nearest")
+_FOLDED = (
+    "entrez_id",
+    "name",
+    "known",
+    "linked",
+    "seed",
+    "note",
+    "score",
+    "log_odds",
+    "nearest",
+    "variants",
+    "genotypes",
+    "match",
+)
 """Columns that are shown inside another's cell, or with a gene's evidence."""
 _COLUMNS: dict[str, tuple[Any, ...]] = {
     "rank": ("Rank", "number", "By probability. Tied genes share their mean rank."),
@@ -34,57 +51,65 @@ _COLUMNS: dict[str, tuple[Any, ...]] = {
     "locus_rank": ("Rank in locus", "number", ""),
     "distance": ("Distance", "number", "From the lead variant to the gene, in bases."),
     "inheritance": ("Inheritance", "text", "The ways that fit the genotypes, the likeliest first."),
-    "variants": ("Variants", "text", "The patient's variants in the gene, the weightiest first."),
-    "match": ("Match", "number", "How well the gene's known diseases fit the phenotypes."),
     "p_value": (
         "p-value",
         "number",
         "How often random, equally well studied seeds rank the gene as high. It is not corrected "
         "for the number of genes.",
     ),
-    "reasons": ("Why", "text", "What your study shows, and the layers and seeds that add most."),
+    "reasons": ("Why", "text", "What your study shows, and the facts that add most to its score."),
 }
 
 
-def overview(ranking: Ranking) -> dict[str, Any]:
-    """The values of the template `ranking.html`."""
-    listed, seed = distinct(ranking), pl.col("index").is_in(ranking.query.genes.tolist())
-    leaders = {"Best further candidates": listed.filter(~pl.col("known") & ~seed)}
-    if ranking.candidates:
-        leaders = {"Known genes among them": listed.filter("known")} | leaders
+def overview(ranking: Ranking, table: pl.DataFrame) -> dict[str, Any]:
+    """The values of the template `ranking.html`. `table` may have more reasons than its own."""
+    index, network = (
+        dict(zip(ranking.table["gene"], ranking.indices, strict=True)),
+        subnetwork(ranking),
+    )
+    drawn, variants = network.drawing(), ranking.variants
     return {
         "ranking": ranking,
-        "columns": _columns(ranking),
-        "leaders": {heading: genes for heading, genes in leaders.items() if genes.height},
+        "stem": wording.file_stem(ranking),
+        "answer": [
+            row | {"index": index[row["gene"]], "heading": wording.BEST[row["status"]]}
+            for row in ranking.answer.to_dicts()
+        ],
+        "columns": _columns(ranking, table),
+        "variants": [] if variants is None else _variants(for_reading(variants), index),
         "seeds": _seeds(ranking).head(SEEDS_LISTED).to_dicts(),
+        "seed_names": list(symbols_of(ranking.knowledge, ranking.query).values()),
         "plot": svg(locus(ranking)) if ranking.loci is None and has_positions(ranking) else None,
-        "loci": _loci(ranking),
+        "loci": _loci(ranking, index),
+        "network": drawn and svg([drawn]),
+        "graphml": data_address(network.graphml(), "application/octet-stream"),
         "methods": wording.ranking_methods(ranking),
     }
-
-
-def distinct(ranking: Ranking) -> pl.DataFrame:
-    """Each candidate, once and best first: its `index`, `gene` and `known`."""
-    indices = ranking.indices
-    table = ranking.table["gene", "known"].with_columns(index=indices)
-    return table.filter(indices.is_first_distinct())
 
 
 def cases(ranking: Ranking, genes: Sequence[int]) -> list[dict[str, Any]]:
     """For each gene index, the values of the template `evidence.html`."""
     knowledge = ranking.knowledge
-    layers = {layer.name: layer.description for layer in knowledge.evidence.layers}
-    about = knowledge.genes.table["name", "entrez_id"]
-    sources = dict(ranking.seeds.table["index", "source"].iter_rows())
+    about, words = knowledge.genes.table["name", "entrez_id"], titles(knowledge)
+    places = {name: at for at, name in enumerate(symbols_of(knowledge, ranking.query).values())}
+    variants = (
+        {}
+        if ranking.variants is None
+        else for_reading(ranking.variants).partition_by("gene", as_dict=True, include_key=False)
+    )
     found = []
     for gene, case in zip(genes, ranking.explanations(genes), strict=True):
         facts: dict[str, list[dict[str, Any]]] = {}
         for fact in case.evidence.iter_rows(named=True):
-            facts.setdefault(fact["layer"], []).append(fact)
+            # Many facts share long lists of seeds, so each goes as bits, which the script reads.
+            rest = sum(1 << places[name] for name in fact["seeds"][NAMED:])
+            facts.setdefault(fact["layer"], []).append(
+                fact | {"seeds": fact["seeds"][:NAMED], "rest": rest}
+            )
         found.append(
             about.row(gene, named=True)
-            | {"index": gene, "case": case, "facts": facts, "layers": layers}
-            | {"source": sources.get(gene), "standing": wording.standing(case, ranking)}
+            | {"index": gene, "case": case, "facts": facts, "titles": words}
+            | {"variants": variants.get((case.gene,)), "standing": wording.standing(case, ranking)}
         )
     return found
 
@@ -115,10 +140,19 @@ def locus_cases(ranking: Ranking, rows: Sequence[int]) -> list[dict[str, Any]]:
     ]
 
 
-def _loci(ranking: Ranking) -> list[Column]:
+def _variants(table: pl.DataFrame, index: Mapping[str, int]) -> list[Column]:
+    def heading(name: str) -> str:
+        return name.strip() if name.endswith(" ") else name[0].upper() + name[1:]
+
+    shown = (
+        Column(c, heading(c.name), "number" if c.dtype.is_numeric() else "text") for c in table
+    )
+    return [*shown, Column(table["gene"].replace_strict(index).alias(INDEX))]
+
+
+def _loci(ranking: Ranking, index: Mapping[str, int]) -> list[Column]:
     if (loci := ranking.loci) is None:
         return []
-    index = dict(zip(ranking.table["gene"], ranking.indices, strict=True))
     return [
         Column(loci["locus"], "Locus"),
         Column(loci["gene"], "Best gene"),
@@ -132,8 +166,7 @@ def _loci(ranking: Ranking) -> list[Column]:
     ]
 
 
-def _columns(ranking: Ranking) -> list[Column]:
-    table = ranking.table
+def _columns(ranking: Ranking, table: pl.DataFrame) -> list[Column]:
     remarks = any(table[name].count() for name in ("reasons", "seed", "note"))
     unshown = (*ranking.own_columns, *_FOLDED, "reasons", "variant_count")
     ours = table.drop(unshown, strict=False).get_columns()
@@ -150,7 +183,16 @@ def _columns(ranking: Ranking) -> list[Column]:
     ]
     ours = table.drop(ranking.own_columns).get_columns()
     hidden = [Column(values) for values in ours if values.name in _FOLDED and values.count()]
-    return [*shown, *own, *hidden, Column(ranking.indices.alias(INDEX))]
+    former = ranking.knowledge.genes.table.select(
+        pl.concat_list("previous_symbols", "aliases").list.join("\n").alias(" names")
+    )
+    return [
+        *shown,
+        *own,
+        *hidden,
+        Column(former.to_series()[ranking.indices]),
+        Column(ranking.indices.alias(INDEX)),
+    ]
 
 
 def _seeds(ranking: Ranking) -> pl.DataFrame:

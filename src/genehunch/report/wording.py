@@ -6,7 +6,10 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
+import polars as pl
+
 from genehunch.errors import listing
+from genehunch.evaluation.statistics import LEVEL
 from genehunch.knowledge.base import Source
 
 if TYPE_CHECKING:
@@ -15,6 +18,15 @@ if TYPE_CHECKING:
     from genehunch.ranking.result import Ranking
 
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
+BEST = {
+    "known": "Best known gene",
+    "other": "Best gene of another disease",
+    "new": "Best gene new to disease",
+}
+_TESTS = (
+    ", with 95% percentile bootstrap intervals. Methods were compared by Friedman's test, and in "
+    "pairs by Wilcoxon's signed-rank test with Holm's correction."
+)
 _SPLITS = {
     "patients": "Each solved patient's gene was sought from the phenotypes alone",
     "chromosomes": "Each solved locus was ranked with weights fitted on the other chromosomes",
@@ -29,6 +41,11 @@ def label(text: str, most: int = 40) -> str:
     """A user's text, cut short and free of characters that XML cannot hold."""
     text = _NOT_XML.sub("\ufffd", text)
     return text if len(text) <= most else text[: most - 1] + "…"
+
+
+def sentence(text: str) -> str:
+    """A clause, with a capital and a full stop."""
+    return f"{text[:1].upper()}{text[1:]}."
 
 
 def counted(count: int, noun: str) -> str:
@@ -50,7 +67,9 @@ def chance(probability: float) -> str:
 
 def percent(share: float) -> str:
     """As `chance`, in per cent."""
-    return ">99%" if 0.995 <= share < 1 else "<1%" if share <= 0.005 else f"{share:.0%}"
+    if share < 0.0005:
+        return "<0.1%"
+    return ">99%" if 0.995 <= share < 1 else f"{share:.{int(share < 0.1)}%}"
 
 
 def standing(case: Explanation, ranking: Ranking) -> str:
@@ -61,6 +80,15 @@ def standing(case: Explanation, ranking: Ranking) -> str:
         f"rank {number(case.rank)} of {ranking.table.height:,}, probability "
         f"{chance(case.probability)}, status {case.status}"
     )
+
+
+def file_stem(ranking: Ranking) -> str:
+    """A name for a result's files, from its query and its candidates."""
+    parts = (ranking.seeds.title, ranking.candidates.title if ranking.candidates else "genome")
+    words = (
+        re.findall(r"\w+", re.sub(r" \(\w+:\d+\)| on GRCh\d+|(?<=\d),", "", part)) for part in parts
+    )
+    return "_".join("-".join(each)[:50] for each in words)
 
 
 def metric_name(metric: str) -> str:
@@ -108,6 +136,7 @@ def evaluation_methods(result: Evaluation, sources: Iterable[Source]) -> str:
         _method(made) if name == made["method"] else f"{name}, that is {_method(made)}"
         for name, made in record["methods"].items()
     )
+    seen = result.summary.filter("retrospective")["method"]
     among = {
         "genome": f"up to {result.ranks['candidates'].to_numpy().max():,} genes",
         "status": "the genes of its status (known, known for another disease, or new)",
@@ -120,14 +149,46 @@ def evaluation_methods(result: Evaluation, sources: Iterable[Source]) -> str:
         f"Each gene was ranked among {among[result.among]}"
         + ("," if result.sets else ", leaving out the disease's other genes,")
         + " and ties shared their mean rank.",
-        f"Figures are means over {'loci' if result.sets else 'diseases'}, with 95% percentile "
-        "bootstrap intervals. Methods were compared by Friedman's test, and in pairs by Wilcoxon's "
-        "signed-rank test with Holm's correction.",
+        f"Figures are means over {_units(result)}"
+        + (", which were too few to test." if result.is_small else _TESTS),
+        "These methods had learnt from some of the genes that they were to find, so their figures "
+        f"are retrospective: {listing(seen, 50)}."
+        if len(seen)
+        else "",
         _data(record),
         _credits(sources),
         f"The random seed was {record['seed']}.",
     ]
     return " ".join(filter(None, sentences))
+
+
+def verdict(result: Evaluation) -> str:
+    """Which method is best, and whether its lead over the next is significant."""
+    metric, count = result.headline, result.summary["queries"][0]
+    (best, value), *rest = result.summary.sort(metric, descending=True, maintain_order=True)[
+        "method", metric
+    ].rows()
+    said = f"{best} has the best {metric_name(metric)}, {value:.3f}"
+    if not rest:
+        return f"{said}."
+    second, other = rest[0]
+    if result.is_small:
+        return (
+            f"{said} against {other:.3f} for {second}, but there are too few {_units(result)} "
+            f"({count}) to tell whether it is better."
+        )
+    pair = result.pairs().filter(
+        pl.col("method").is_in([best, second]), pl.col("other").is_in([best, second])
+    )
+    p_value = pair["p_holm"].item()
+    return (
+        f"{said}, {'and' if p_value < LEVEL else 'but'} its lead over {second} ({other:.3f}) is "
+        f"{'' if p_value < LEVEL else 'not '}significant (Holm's p = {p_value:.2g})."
+    )
+
+
+def _units(result: Evaluation) -> str:
+    return "loci" if result.sets else "diseases"
 
 
 def _method(record: Mapping[str, Any]) -> str:
@@ -139,9 +200,12 @@ def _method(record: Mapping[str, Any]) -> str:
 
 def _data(record: Mapping[str, Any]) -> str:
     checksum = f" (checksum {record['data_checksum'][:12]})" if record["data_checksum"] else ""
+    traits = [name for name in record.get("traits", ()) if name != "papers"]
+    besides = [f"the gene traits {', '.join(traits)}"] * bool(traits)
+    besides += ["the genes and phenotypes of other diseases"] * record.get("other_diseases", False)
     return (
         f"The knowledge base was {record['data']}{checksum}, and the layers available to a method "
-        f"were {', '.join(record['layers'])}."
+        f"were {', '.join(record['layers'])}{''.join(f'; with {more}' for more in besides)}."
     )
 
 

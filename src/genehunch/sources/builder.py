@@ -15,7 +15,7 @@ from genehunch.knowledge.base import Knowledge
 from genehunch.knowledge.evidence import Evidence
 from genehunch.knowledge.genes import Genes
 from genehunch.knowledge.layers import Floats, Layer
-from genehunch.knowledge.ontology import Ontology
+from genehunch.knowledge.ontology import Ontology, synonyms
 from genehunch.progress import track
 from genehunch.sources import cleaning, derived, diseases, layers
 from genehunch.sources.exons import exon_tables, on_both_builds
@@ -125,6 +125,8 @@ def _diseases(
         tables["variants"] = on_both_builds(genes, variants)
     if shown:
         tables |= phenotype_tables(rows, shown, known, genes, variants)
+    for name in sorted(tables.keys() & terms.keys() & {"diseases", "phenotypes"}):
+        tables[f"{name}-synonyms"] = synonyms(terms[name])
     return tables, labels
 
 

@@ -67,7 +67,7 @@ def forecast(knowledge: Knowledge) -> Forecast | None:
         "disease_modes": _mean_modes(entries, modes),
     }
     return Forecast(
-        {"known": known, "described": described, "terms": used, "diseases": names}
+        {"known": known, "described": described, "terms": used, "diseases": np.char.encode(names)}
         | {name: values.astype(np.float32) for name, values in numbers.items()}
         | packed("basis", basis)
         | packed("expected", fits[:, :-1])

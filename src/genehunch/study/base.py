@@ -24,6 +24,8 @@ class Term:
         In natural logarithms, for each row of the gene table, ranked or not. 0 is neutral.
     facts
         Says what one gene's value rests on, given its index.
+    brief
+        The same as a plain clause, for a gene's reasons. By default the facts serve.
     method
         How the term was made, in sentences for the result's notes and its methods paragraph.
     notes
@@ -43,6 +45,7 @@ class Term:
     values: Floats
     facts: Callable[[int], str] = lambda gene: ""
     _: KW_ONLY
+    brief: Callable[[int], str] | None = None
     method: str = ""
     notes: tuple[str, ...] = ()
     columns: Mapping[str, pl.Series] = field(default_factory=dict)
@@ -60,6 +63,7 @@ class Term:
             facts=lambda gene: (
                 self.facts(int(rows[gene])) if rows[gene] >= 0 else "it is at no locus"
             ),
+            brief=lambda gene: (self.brief or self.facts)(int(rows[gene])),
             by_row=False,
         )
 

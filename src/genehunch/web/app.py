@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import json
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -39,7 +40,8 @@ def create_app(knowledge: Knowledge) -> ASGIApp:
         Route("/results", site.submit, methods=["POST"]),
         Route("/results/{id}", site.poll),
         Route("/results/{id}", site.drop, methods=["DELETE"]),
-        Route("/results/{id}/{part}", site.part),
+        Route("/results/{id}/{part}", site.part, methods=["GET", "POST"]),
+        Route("/contents", site.peek, methods=["POST"]),
         Mount("/shared", StaticFiles(directory=STATIC)),
         Mount("/static", StaticFiles(directory=Path(__file__).parent / "static")),
     ]
@@ -53,7 +55,8 @@ def create_app(knowledge: Knowledge) -> ASGIApp:
 
 
 def _refusal(_request: Request, error: Exception) -> Response:
-    return PlainTextResponse(str(error), 400)
+    about = {name: getattr(error, name, None) for name in ("field", "choices")}
+    return PlainTextResponse(str(error), 400, {"Genehunch-Problem": json.dumps(about)})
 
 
 class _Site:
@@ -102,7 +105,17 @@ class _Site:
         outcome = self._job(request).outcome
         if not outcome.done():
             raise HTTPException(409, "This ranking is not finished. Wait for it.")
-        return await run_in_threadpool(results.part, outcome.result(), request.path_params["part"])
+        try:
+            rows = await request.json() if request.method == "POST" else None
+        except ValueError:
+            raise HTTPException(400, "These are not rows of this ranking.") from None
+        return await run_in_threadpool(
+            results.part, outcome.result(), request.path_params["part"], rows
+        )
+
+    async def peek(self, request: Request) -> Response:
+        async with request.form(max_files=1) as fields:
+            return JSONResponse(await run_in_threadpool(form.contents_of, fields))
 
     def _job(self, request: Request) -> Job:
         if job := self._jobs.find(request.path_params["id"]):

@@ -6,6 +6,7 @@ from contextlib import suppress
 from importlib.util import find_spec
 from typing import Any
 
+import polars as pl
 from starlette.exceptions import HTTPException
 
 from genehunch.api.parts import STUDIES
@@ -14,6 +15,7 @@ from genehunch.errors import InputError
 from genehunch.formats.source import MB
 from genehunch.knowledge.base import Knowledge
 from genehunch.knowledge.genes import BUILDS
+from genehunch.knowledge.ontology import key_of, name_key
 from genehunch.methods import registry
 from genehunch.options import options_in
 from genehunch.query.diseases import search_diseases
@@ -23,6 +25,7 @@ from genehunch.query.request import STATUSES, WINDOW
 from genehunch.report.templating import render
 from genehunch.web import results
 from genehunch.web.form import FIELDS, UPLOAD_LIMIT, control
+from genehunch.web.uploads import PEEKED
 
 _SUGGESTED, _LONGEST = 10, 200
 _STATUSES = ("Known for this disease", "Known for another", "New to any")
@@ -45,6 +48,7 @@ def home(knowledge: Knowledge) -> str:
         window=WINDOW,
         limit=UPLOAD_LIMIT,
         megabyte=MB,
+        peeked=PEEKED,
     )
 
 
@@ -52,7 +56,20 @@ def suggestions(knowledge: Knowledge, kind: str, text: str) -> list[dict[str, An
     """The diseases or phenotypes that best match what has been typed so far."""
     if kind not in _SEARCHES:
         raise HTTPException(404)
-    return _SEARCHES[kind](knowledge, text[:_LONGEST], _SUGGESTED).to_dicts()
+    found = _SEARCHES[kind](knowledge, text := text[:_LONGEST], _SUGGESTED)
+    if (others := knowledge.table(f"{kind}-synonyms")) is None:
+        return found.to_dicts()
+    key, name = key_of(text), name_key(pl.col("name"))
+    fits = pl.all_horizontal(
+        bool(key), *(name.str.contains(f"(^| ){word}") for word in key.split())
+    )
+    others = (
+        others.join(found.filter(~fits), "id", "semi")
+        .filter(fits)
+        .sort(name != key, pl.col("name").str.len_chars())
+    )
+    best = others.unique("id", keep="first").rename({"name": "synonym"})
+    return found.join(best, "id", "left", maintain_order="left").to_dicts()
 
 
 def warm_up(knowledge: Knowledge) -> None:

@@ -14,7 +14,7 @@ from starlette.datastructures import FormData, UploadFile
 
 from genehunch.api.parts import SINGLE
 from genehunch.api.ranking import rank
-from genehunch.errors import InputError, reworded
+from genehunch.errors import InputError, about, reworded
 from genehunch.files import draft_prefix
 from genehunch.formats.source import MB, Pasted
 from genehunch.knowledge.base import Knowledge
@@ -22,6 +22,7 @@ from genehunch.methods import registry
 from genehunch.options import Option, TextOrFile, filled, options_in
 from genehunch.query.request import Data, Scoring
 from genehunch.ranking.result import Ranking
+from genehunch.web import uploads
 from genehunch.web.jobs import Job
 
 UPLOAD_LIMIT, PASTE_LIMIT = 1000 * MB, 20 * MB
@@ -32,9 +33,11 @@ FIELDS = {option.name: option for option in options_in(*SINGLE) if option.label}
 
 def as_job(form: FormData, knowledge: Knowledge) -> Job:
     """Read the form. Uploads go to a private folder, which lasts only as long as the work."""
-    folder = TemporaryDirectory(prefix=draft_prefix(Path(gettempdir())), ignore_cleanup_errors=True)
+    folder, values = _private(), {}
     try:
-        values = {name: _value(form, option, Path(folder.name)) for name, option in FIELDS.items()}
+        for name, option in FIELDS.items():
+            with about(name):
+                values[name] = _value(form, option, Path(folder.name))
         method = registry.create(filled(Scoring, values).method)
     except BaseException:
         folder.cleanup()
@@ -48,13 +51,23 @@ def as_job(form: FormData, knowledge: Knowledge) -> Job:
         try:
             ranking = rank(data=knowledge, **values)
         except InputError as error:
-            raise InputError(shown(str(error))) from None
+            named = (name for name in re.findall(r"`(\w+)=", str(error)) if name in FIELDS)
+            worded = InputError(shown(str(error))).offering(error.choices)
+            worded.field = error.field or next(named, None)
+            raise worded from None
         return replace(ranking, notes=tuple(map(shown, ranking.notes)))
 
     trained = method.name != Scoring.method and (method.needs.torch or method.needs.diseases)
     layers = (values[o.name] or () for o in options_in(Data) if o.label and o.typed == list[Path])
     own = sum(path.stat().st_size for paths in layers for path in paths)
     return Job(work, folder.cleanup, "heavy" if trained or own > _LARGE_LAYER else "light")
+
+
+def contents_of(form: FormData) -> dict[str, Any]:
+    """What there is to choose in the one file of a form."""
+    with _private() as folder:
+        paths = _saved(form, "peeked", Path(folder))
+        return uploads.contents(paths[0], _chosen(form, "sheet")) if paths else {}
 
 
 def control(option: Option) -> str:
@@ -64,12 +77,20 @@ def control(option: Option) -> str:
     return "check" if option.typed is bool else "text"
 
 
+def _private() -> TemporaryDirectory[str]:
+    return TemporaryDirectory(prefix=draft_prefix(Path(gettempdir())), ignore_cleanup_errors=True)
+
+
 def _value(form: FormData, option: Option, folder: Path) -> Any:
     """What was given for an option, or None."""
     name, typed = option.name, option.typed
     text = _text(form, name)
     if typed in (Path, list[Path], TextOrFile):
         paths = _saved(form, name, folder)
+        if len(paths) == 1:
+            uploads.choose(
+                paths[0], *(_chosen(form, f"{name}_{part}") for part in ("sheet", "column"))
+            )
         if typed == TextOrFile and text:
             if paths:
                 raise InputError(
@@ -89,6 +110,11 @@ def _text(form: FormData, name: str) -> str:
     """A field's values, one to a line. Leading tabs stay: they are a pasted table's empty cells."""
     values = (value for value in form.getlist(name) if isinstance(value, str) and value.strip())
     return "\n".join(value.strip(" \r\n") for value in values)
+
+
+def _chosen(form: FormData, name: str) -> str:
+    """A sheet's or a column's name, spaces and all."""
+    return value if isinstance(value := form.get(name), str) else ""
 
 
 def _saved(form: FormData, name: str, folder: Path) -> list[Path]:

@@ -83,7 +83,7 @@ class GcngpScorer:
     def score(self, queries: Sequence[Query]) -> Floats:
         scores = np.empty((len(queries), self.graph.size))
         digest = None
-        for row, query in enumerate(track(queries, "Training GCNGP")):
+        for row, query in enumerate(track(queries, "Queries")):
             labels, column = self.labels(query)
             # Queries that are classes of one softmax share its model.
             if labels.digest != digest:

@@ -11,6 +11,7 @@ from torch.nn.functional import embedding, logsigmoid
 from genehunch.methods.gcngp.batches import Batch
 from genehunch.methods.gcngp.model import Model
 from genehunch.methods.shared.neural import EarlyStopping, dropout
+from genehunch.progress import track
 
 
 class Trainer:
@@ -49,7 +50,7 @@ class Trainer:
         ]
         running = dict(enumerate(stoppers))
         # A pass validates the step before it, so there is one more pass than steps.
-        for epoch, batch in enumerate(batches):
+        for epoch, batch in enumerate(track(batches, "Training GCNGP", options.epochs + 1)):
             loss, validation = self.losses(batch, context=not options.alternate)
             checked = validation.tolist()
             running = {a: stop for a, stop in running.items() if not stop.should_stop(checked[a])}

@@ -19,11 +19,10 @@ from genehunch.knowledge.evidence import Evidence
 from genehunch.knowledge.forecast import Forecast
 from genehunch.knowledge.layers import LITERATURE, Floats, Layer, Mask
 from genehunch.knowledge.traits import TRAITS, standardised, traits
-from genehunch.methods.base import EXPECTED, ON_RECORD, Query
+from genehunch.methods.base import EXPECTED, GENE_TRAITS, ON_RECORD, Query
 
 FITTED = Path(__file__).parents[2] / "data" / "discoveries.json"
 """Written by `benchmarks/hindsight.py`."""
-GENE_TRAITS = "gene traits"
 LIKENESS = "likeness"
 SOURCES = {
     "constraint": GENE_TRAITS,

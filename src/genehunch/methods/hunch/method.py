@@ -63,7 +63,11 @@ class Hunch(Method):
         weights = (
             self.train(evidence, associations, rng) if self.retrain else stored.read(self._file)
         )
-        lenders = associations if self.borrow else Associations.from_sets({}, evidence.size)
+        lenders = (
+            associations
+            if self.borrow and associations.lend
+            else Associations.from_sets({}, evidence.size)
+        )
         hindsight = Hindsight(evidence, lenders.forecast) if self.hindsight else None
         is_bare = len(evidence.layers) == len(evidence.of(Network)) == 1
         walker = Rwr().fit(evidence, lenders, rng) if is_bare else None

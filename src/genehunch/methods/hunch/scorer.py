@@ -11,16 +11,16 @@ import numpy as np
 from genehunch.knowledge.evidence import Evidence
 from genehunch.knowledge.layers import Floats, Indices
 from genehunch.knowledge.traits import traits
-from genehunch.methods.base import RELATED, Credit, Query, Scorer, unscored_last
+from genehunch.methods.base import GENE_TRAITS, RELATED, Credit, Query, Scorer, unscored_last
 from genehunch.methods.hunch.features import BORROWED, Borrowed, QueryFeatures, features
-from genehunch.methods.hunch.hindsight import GENE_TRAITS, Hindsight
+from genehunch.methods.hunch.hindsight import Hindsight
 from genehunch.methods.hunch.model import Inputs, forward
 from genehunch.methods.hunch.related import Related
 from genehunch.methods.hunch.signals import reader_of
 from genehunch.methods.hunch.walking import fused
 from genehunch.methods.hunch.weights import Weights
 
-_QUERIES, _GENES = 16, 2048
+_QUERIES, _GENES, _PAIRS = 16, 2048, 50_000
 """How many of each are worked on at once, to stay in cache."""
 
 
@@ -77,12 +77,19 @@ class HunchScorer:
         for source, fewer in reduced.items():
             own, usual = np.split(scores - self._run(fewer), [len(genes)])
             by_source[source] = by_source.get(source, 0) + scale[genes] * (own - np.median(usual))
-        by_seed = scores[: len(genes), None] - self._without_each_seed(seen, genes)
-        by_seed = by_seed * scale[genes, None]
-        return Credit(by_source, np.where(genes[:, None] == query.genes, 0, by_seed))
+
+        def by_seed() -> Floats:
+            lost = scores[: len(genes), None] - self._without_each_seed(seen, genes)
+            return np.where(genes[:, None] == query.genes, 0, lost * scale[genes, None])
+
+        return Credit(by_source, by_seed)
 
     def _without_each_seed(self, seen: QueryFeatures, genes: Indices) -> Floats:
         query, whole = seen.query, self._inputs(seen)
+        if len(genes) > 1 and len(genes) * len(query.genes) > _PAIRS:
+            return np.concatenate(
+                [self._without_each_seed(seen, half) for half in np.array_split(genes, 2)]
+            )
         parts = np.array([reader_of(layer).parts(query, genes) for layer in self.evidence.layers])
         repeated = np.repeat(genes, len(query.genes))
         evidence = whole.evidence[..., repeated]

@@ -60,7 +60,11 @@ class Walker:
 
     def credit(self, query: Query, genes: Indices) -> Credit:
         """A score is a sum over seeds, which a short walk back from the gene tells apart."""
-        starts = seed_matrix([Query.of([gene]) for gene in genes], len(self.covered))
-        back = walk(network_transition(self.network).T, starts, self.restart, tolerance=1e-3)
-        by_seed = back[query.genes].T * (query.weights / query.weights.sum())
-        return Credit({self.network.name: by_seed.sum(axis=1)}, by_seed)
+
+        def by_seed() -> Floats:
+            starts = seed_matrix([Query.of([gene]) for gene in genes], len(self.covered))
+            back = walk(network_transition(self.network).T, starts, self.restart, tolerance=1e-3)
+            shares = query.weights / query.weights.sum() * (genes[:, None] != query.genes)
+            return back[query.genes].T * shares
+
+        return Credit({self.network.name: self.score([query])[0, genes]}, by_seed)

@@ -8,7 +8,7 @@ from typing import Any
 
 import polars as pl
 
-from genehunch.errors import InputError, SeveralFamiliesError, listing
+from genehunch.errors import InputError, SeveralFamiliesError, about, listing
 from genehunch.formats import HUMAN
 from genehunch.formats.pedigree import read_pedigree
 from genehunch.formats.source import Source, name_of
@@ -45,8 +45,9 @@ class Calls:
         origin, header = name_of(source), read_header(source)
         if asked.recessive and not header.samples:
             raise InputError(f"{origin} has no genotypes. Leave out `recessive=`.")
-        pedigree = None if pedigree is None else read_pedigree(pedigree)
-        families, notes = families_of(pedigree, header.samples, asked.sample, origin)
+        with about("sample" if pedigree is None else "pedigree"):
+            pedigree = None if pedigree is None else read_pedigree(pedigree)
+            families, notes = families_of(pedigree, header.samples, asked.sample, origin)
         return cls(source, header, families, asked, notes)
 
     def read(self, knowledge: Knowledge, clues: Clues) -> Exomes:

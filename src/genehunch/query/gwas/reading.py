@@ -9,7 +9,7 @@ from typing import Any
 
 import polars as pl
 
-from genehunch.errors import InputError, listing
+from genehunch.errors import InputError, about, listing
 from genehunch.formats.gwas.variants import Variants, read_variants
 from genehunch.formats.source import read_head
 from genehunch.knowledge.base import Knowledge
@@ -71,6 +71,7 @@ def gwas_candidates(knowledge: Knowledge, given: Any, window: Any, clues: Clues)
     )
 
 
+@about("window")
 def window_of(given: Any) -> int:
     """In bases, from a number or from text such as 250kb."""
     text = f"{given:.0f}" if isinstance(given, float) else str(WINDOW if given is None else given)

@@ -8,7 +8,9 @@ function element(tag, properties, ...children) {
   return made;
 }
 
-function saveFile(name, content) {
+/** The file's name starts with that of the result on show. */
+function saveFile(ending, content) {
+  const name = [document.querySelector("[data-stem]")?.dataset.stem, ending].filter(Boolean).join("_");
   const href = content instanceof Blob ? URL.createObjectURL(content) : content;
   element("a", { href, download: name }).click();
   setTimeout(() => URL.revokeObjectURL(href), 60000);
@@ -37,6 +39,16 @@ async function copyText(button) {
 document.addEventListener("click", ({ target }) => {
   if (target.dataset.save) savePlot(target.closest("figure"), target.dataset.save);
   if (target.dataset.copy) copyText(target);
+  if (target.matches("button.print")) print();
+});
+
+// A one-line box would run the lines of a pasted list together.
+document.addEventListener("paste", (event) => {
+  const [box, lines] = [event.target, event.clipboardData.getData("text").trim().split(/\r?\n/)];
+  if (!["text", "search"].includes(box.type) || lines.length < 2) return;
+  event.preventDefault();
+  box.setRangeText(lines.join("; "), box.selectionStart, box.selectionEnd, "end");
+  box.dispatchEvent(new Event("input", { bubbles: true }));
 });
 
 // Paper cannot be unfolded.

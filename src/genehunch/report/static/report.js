@@ -7,9 +7,8 @@ const copyOf = (held) =>
     ? (held.content ?? held).lastElementChild.cloneNode(true)
     : "This file holds that only for the best. The page of genehunch serve has it for all.";
 
-showRanking(document.querySelector("main"), {
+showRanking(document.getElementById("shown"), {
   explains: (index) => caseOf(index) !== null,
   evidence: (index) => copyOf(caseOf(index)),
   locus: (row) => copyOf(document.querySelector(`[data-plot="${row}"]`)),
-  elements: () => JSON.parse(document.getElementById("elements").textContent),
 });

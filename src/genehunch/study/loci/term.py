@@ -70,8 +70,8 @@ def _locus(gwas: Gwas, weights: Mapping[str, float]) -> Term:
         _, _, distance, nearest = pairs.row(row)
         reaches = gwas.reaches.filter(row=gwas.shown[row])
         where = f"{distance / 1000:,.0f} kb" if distance >= 1000 else f"{distance} bases"
-        said = f"{where} from the lead variant" if distance else "it holds the lead variant"
-        said = f"the nearest gene, {said}" if nearest and distance else said
+        said = f"it is {'the nearest gene, ' * nearest}{where} from the lead variant"
+        said = said if distance else "it holds the lead variant"
         if not (coding := reaches.filter("coding")["weight"].sum()):
             return said
         if len(reaches) == 1:
@@ -96,18 +96,24 @@ def _other_loci(knowledge: Knowledge, gwas: Gwas, weights: Mapping[str, float]) 
     kinship = Kinship.of(knowledge.evidence, lent, asked)
     by_layer = np.sum([weights[name] * part for name, part in kinship.parts.items()], axis=0)
 
+    def leading(row: int) -> list[int]:
+        return [k for k in np.argsort(-by_layer[:, row])[:2] if by_layer[k, row] > 0.05]
+
+    def brief(row: int) -> str:
+        titles = (kinship.layers[k].title for k in leading(row))
+        return f"it is like other loci's genes in {' and in '.join(titles)}"
+
     def facts(row: int) -> str:
         trait, chromosome, gene = asked.row(row)
         if not kinship.heard[row]:
             return "the study has no locus on another chromosome"
         others = lent.filter(pl.col("chromosome") != chromosome, trait=trait)
-        best = [k for k in np.argsort(-by_layer[:, row])[:2] if by_layer[k, row] > 0.05]
         said = (
-            f"{kinship.layers[k].name}, with {listing(knowledge.genes.table['symbol'][like])}"
-            for k in best
+            f"{kinship.layers[k].title}, with {listing(knowledge.genes.table['symbol'][like])}"
+            for k in leading(row)
             if len(like := closest(kinship.layers[k], gene, others, _NAMED))
         )
         text = "; ".join(said)
         return f"like other loci's genes in {text}" if text else "unlike the genes of other loci"
 
-    return Term(OTHER_LOCI, by_layer.sum(axis=0), facts, by_row=True, fitted=True)
+    return Term(OTHER_LOCI, by_layer.sum(axis=0), facts, brief=brief, by_row=True, fitted=True)

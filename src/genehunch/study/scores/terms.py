@@ -9,7 +9,7 @@ from typing import Any
 import numpy as np
 import polars as pl
 
-from genehunch.errors import InputError, listing
+from genehunch.errors import InputError, about, listing
 from genehunch.formats.kinds import check_field
 from genehunch.formats.scores import Measure, ScoreTable, as_scores
 from genehunch.formats.source import Pasted, stem_of
@@ -25,6 +25,7 @@ _NAMED = 10
 _FACTORS = (Measure.BAYES, Measure.LOG_BAYES, Measure.LOG10_BAYES)
 
 
+@about("scores")
 def score_terms(genes: Genes, sources: Sequence[Any]) -> list[Term]:
     """Read and weigh each table. They are taken to be independent studies."""
     terms: list[Term] = []

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import numpy as np
 import polars as pl
@@ -12,6 +13,7 @@ from genehunch.formats.vcf.calls import MISSING
 from genehunch.query.exome.inheritance import ASTRAY
 from genehunch.query.exome.model import CLASSES, Exome, described
 from genehunch.study.base import Term
+from genehunch.study.variants import wording
 from genehunch.study.variants.genes import GeneModel
 from genehunch.study.variants.weighing import likelihood_ratios
 
@@ -21,13 +23,6 @@ UNSEEN = 0.01
 """The least ratio of any gene, since its cause may be a variant that the file lacks."""
 SHOWN = 10
 """A gene's weightiest variants are written out, and the rest are counted."""
-_MODES = ("", "dominant", "recessive", "dominant and recessive")
-_SCORES = {
-    "cadd": "CADD",
-    "revel": "REVEL",
-    "alphamissense": "AlphaMissense",
-    "spliceai": "SpliceAI",
-}
 _METHOD = (
     "Each gene's variants were weighed under all modes of inheritance at once, against what a gene "
     "of its size and constraint shows by chance."
@@ -49,7 +44,7 @@ def variant_term(exome: Exome, genes: GeneModel) -> VariantTerm:
     values = np.log(UNSEEN + np.bincount(models["index"], models["ratio"], count))
     variants = _by_weight(exome, models)
     by_gene = variants.group_by("index", maintain_order=True).agg(
-        pl.col("text").head(SHOWN), pl.sum("count")
+        pl.col("text", "called").head(SHOWN), pl.sum("count")
     )
     more = pl.when(pl.col("count") > SHOWN).then(
         pl.format("; and {} more", pl.col("count") - SHOWN)
@@ -66,21 +61,35 @@ def variant_term(exome: Exome, genes: GeneModel) -> VariantTerm:
         pl.col("inheritance").list.join("; "),
         variant_count=pl.col("count").cast(pl.Int64),
         variants=pl.concat_str(pl.col("text").list.join("; "), more, ignore_nulls=True),
+        genotypes=pl.col("called").list.join("; ").replace("", None),
     )
     rows = pl.Series(dtype=pl.UInt32).clear(count).scatter(table["index"], np.arange(len(table)))
     columns = {column.name: column.gather(rows) for column in table.drop("index")}
 
+    weightiest = {
+        row["index"]: row
+        for row in named.unique("index", keep="first")[
+            "index", "inheritance", "first", "second"
+        ].to_dicts()
+    }
+
+    def own(gene: int) -> list[dict[str, Any]]:
+        rows = [weightiest[gene]["first"], weightiest[gene]["second"]]
+        return variants.filter(pl.col("row").is_in(rows)).to_dicts()
+
     def facts(gene: int) -> str:
-        for best in named.filter(index=gene).head(1).to_dicts():
-            own = variants.filter(pl.col("row").is_in([best["first"], best["second"]]))
-            said = " and ".join(map(_sentence, own.to_dicts()))
-            return f"{best['inheritance']}: {said}; {_on_gene(genes, gene)}"
-        return "it has no variant that was weighed"
+        if gene not in weightiest:
+            return "it has no variant that was weighed"
+        return wording.in_full(weightiest[gene]["inheritance"], own(gene), genes, gene)
+
+    def brief(gene: int) -> str:
+        return wording.in_brief(weightiest[gene]["inheritance"], own(gene), genes, gene)
 
     return VariantTerm(
         "variants",
         values,
         facts,
+        brief=brief,
         method=_METHOD,
         columns=columns,
         unsolved=UNSOLVED,
@@ -101,7 +110,7 @@ def variants_table(terms: Sequence[Term], genes: pl.DataFrame) -> pl.DataFrame:
     rows = genes.join(variants, "index", maintain_order="left_right")
     return rows.select(
         *("gene", "chromosome", "position", "ref", "alt", "consequence", "change", "frequency"),
-        *_SCORES,
+        *wording.SCORES,
         pl.col("clinvar").replace_strict(CLASSES, default=None),
         *("inheritance", "genotypes"),
         likelihood_ratio="ratio",
@@ -123,34 +132,17 @@ def _by_weight(exome: Exome, models: pl.DataFrame) -> pl.DataFrame:
         sample: words.gather(np.where(copies[:, k] == MISSING, 3, copies[:, k]))
         for k, sample in enumerate(exome.family.samples.values())
     }
+    called = [
+        pl.lit(f"{sample} " + calls.fill_null("uncalled")) for sample, calls in genotypes.items()
+    ]
     variants = exome.variants.with_columns(
         described(exome.variants),
         error=errors[:, 0],
         row=np.arange(len(copies)),
         genotypes=pl.DataFrame(genotypes).to_struct() if genotypes else None,
+        called=pl.concat_str(called, separator=", ")
+        if len(called) > 1
+        else pl.lit(None, pl.String),
     )
     variants = variants.filter(pl.col("index").is_in(exome.genes.implode()))
     return variants.join(best, "row", "left").sort(-pl.col("ratio").fill_null(0), "row")
-
-
-def _sentence(variant: dict[str, object]) -> str:
-    remarks = [
-        f"{name} {variant[key]:.3g}" for key, name in _SCORES.items() if variant[key] is not None
-    ]
-    if variant["surveyed"] and not variant["frequency"]:
-        remarks.insert(0, "absent from the population data")
-    if variant["error"] > 0.02:  # type: ignore[operator]
-        remarks.append("a doubtful call")
-    return f"{variant['text']}" + f" ({', '.join(remarks)})" * bool(remarks)
-
-
-def _on_gene(genes: GeneModel, gene: int) -> str:
-    loeuf, known = genes.loeuf[gene], _MODES[genes.modes[gene]]
-    tolerance = (
-        "tolerates little loss" if loeuf < 0.35 else "tolerates some loss" if loeuf < 1 else ""
-    )
-    parts = [
-        f"{tolerance} (LOEUF {loeuf:.2g})" * bool(tolerance),
-        f"has {known} diseases" * bool(known),
-    ]
-    return f"the gene {' and '.join(filter(None, parts)) or 'is not known to be constrained'}"
