@@ -1,8 +1,10 @@
 import io
+import sys
 
 import planted
 import polars as pl
 import pytest
+from browsing import VCF
 
 import genehunch
 from genehunch.cli import console, main
@@ -55,8 +57,8 @@ def test_a_terminal_gets_one_column_of_reasons(capsys, monkeypatch):
     assert main(["rank", *FANCONI, "--top", "2"]) == 0
     header, _, known, new = capsys.readouterr().out.splitlines()
     assert header.split()[-1] == "why"
-    assert "established: ORPHA:84" in known
-    assert "; via " in new
+    assert "an established gene of this disease, by ORPHA:84" in known
+    assert " it " in new
 
 
 def test_an_input_is_never_overwritten(capsys, tmp_path, monkeypatch):
@@ -81,11 +83,39 @@ def test_prose_is_not_taken_for_a_gene_list(capsys, tmp_path):
     assert "seems to hold genes" in capsys.readouterr().err
 
 
+@pytest.mark.parametrize("width", [40, 80, 200])
+def test_a_terminal_breaks_no_word_and_shows_a_familys_genotypes(
+    capsys, monkeypatch, tmp_path, width
+):
+    (tmp_path / "duo.vcf").write_text(VCF)
+    (tmp_path / "duo.ped").write_text("F child 0 mother 1 2\nF mother 0 0 2 1\n")
+    monkeypatch.setenv("COLUMNS", str(width))
+    asked = [
+        "rank",
+        *FANCONI[:2],
+        "--candidates",
+        f"{tmp_path}/duo.vcf",
+        "--pedigree",
+        f"{tmp_path}/duo.ped",
+    ]
+    assert main(asked) == 0
+    piped = capsys.readouterr()
+    assert "child hom, mother het" in piped.out
+    for stream in (sys.stdout, sys.stderr):
+        monkeypatch.setattr(stream, "isatty", lambda: True)
+    assert main(asked) == 0
+    out, notes = capsys.readouterr()
+    assert notes.split() == piped.err.split()
+    assert notes.startswith("Best known gene: SLX4")
+    assert {"16:3590000", "hom", "het"} <= set(out.split())
+    assert max(map(len, (out + notes).splitlines())) <= width
+
+
 def test_explain(capsys):
     assert main(["explain", "SLX4", "--seeds", "FANCA,FANCC,ERCC4"]) == 0
     out = capsys.readouterr().out
     assert out.startswith("SLX4: rank ")
-    assert "via ERCC4" in out
+    assert "\tlink\tProtein interactions\tERCC4" in out
     assert "https://pubmed.ncbi.nlm.nih.gov/" in out
 
 

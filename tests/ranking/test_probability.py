@@ -118,7 +118,9 @@ def test_the_terms_shown_add_up():
         assert case.terms["log_odds"].sum() == pytest.approx(log_odds)
         assert (case.log_odds, case.probability) == (log_odds, probability)
         assert "" not in case.terms["facts"]
-    tables = re.findall(r'<table class="terms">.*?</table>', html.report(ranking).decode(), re.S)
+    tables = re.findall(
+        r'<table class="terms sum">.*?</table>', html.report(ranking).decode(), re.S
+    )
     assert len(tables) > 100
     for table in tables:
         *terms, total = map(float, re.findall(r'"number">([-+][\d.]+)<', table))

@@ -38,11 +38,12 @@ def test_it_holds_every_row_the_trust_check_and_the_top_genes_evidence(ranking, 
     data = json.loads(re.search(r'<script type="application/json">(.*?)</script>', page)[1])
     columns = dict(zip(keys, data.values(), strict=True))
     for name in ("gene", "rank", "reasons", "known", "status"):
-        assert columns[name] == ranking.table[name].to_list()
+        assert columns[name] == ranking.with_reasons()[name].to_list()
     assert columns["score"] == pytest.approx(ranking.table["score"].to_list())
     assert ranking.trust.sentence in page
     explained = {int(index) for index in re.findall(r'data-case="(\d+)"', page)}
-    assert explained == set(ranking.indices[: len(SEEDS) + html.EXPLAINED])
+    assert explained == set(ranking.indices)
+    assert None not in columns["reasons"]
     assert "not a diagnostic one" in page
 
 

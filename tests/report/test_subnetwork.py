@@ -79,4 +79,4 @@ def test_of_many_seeds_those_tied_to_the_candidates_are_drawn():
 def test_candidates_that_are_all_seeds_leave_only_the_seeds(method):
     found = subnetwork.subnetwork(ranked([0, 1], [0], method))
     assert found.nodes["role"].to_list() == ["seed", "seed"]
-    assert len(found.elements()["edges"]) == 1
+    assert (len(found.edges), found.drawing()) == (1, None)

@@ -118,7 +118,9 @@ def test_a_de_novo_loss_in_a_new_gene_passes_a_known_genes_inherited_variant():
     assert ranking.table["probability"].sum() + ranking.unsolved == pytest.approx(1)
     assert 0.1 < ranking.unsolved < 1
     assert ranking.trust is None
-    assert ranking.explain("XPO7").summary.startswith("de novo: 8:9 A>G het frameshift_variant")
+    case = ranking.explain("XPO7")
+    assert case.summary.startswith("a de novo frameshift in a gene that tolerates little loss; ")
+    assert case.terms["facts"][-1].startswith("de novo: 8:9 A>G het frameshift_variant")
     assert ranking.variants["genotypes"][1] == {"child": "het", "father": "het", "mother": "ref"}
 
 

@@ -65,7 +65,7 @@ def test_twenty_users_at_once_each_get_their_own_right_result(client, uploads):
     for user, found in enumerate(tables):
         seeds, listed, method = query(user)
         right = genehunch.rank(seeds, candidates=listed, method=method, data=KNOWLEDGE)
-        assert_frame_equal(found, right.table)
+        assert_frame_equal(found, right.with_reasons())
     assert uploads() == []
 
 
@@ -75,7 +75,7 @@ def test_layers_regions_permutations_and_an_own_network_reach_the_ranking(client
     choices = {"region": "1:1-900,000", "without": ["papers", "expression"], "permutations": 4}
     answer = ask(client, {"network_file": (edges.name, edges.read_bytes())}, **choices)
     right = genehunch.rank(SEEDS, network=edges, data=KNOWLEDGE, **choices)
-    assert_frame_equal(table(client, answer), right.table)
+    assert_frame_equal(table(client, answer), right.with_reasons())
     assert download(client, answer, "ranking.json").json()["run"]["layers"][-1] == "mine"
 
 
@@ -85,15 +85,18 @@ def test_parts_of_a_result_come_on_demand_until_it_is_dropped(client):
         "ranking.tsv": b"rank\tgene",
         "ranking.xlsx": b"PK",
         "report.html": b"<!doctype",
-        "locus.svg": b"<?xml",
-        "subnetwork.graphml": b"<?xml",
-        "network": b'{"nodes"',
+        "reasons": b'["you gave it',
     }
     for name, start in starts.items():
         assert download(client, answer, name).content.startswith(start)
     assert "G399" in download(client, answer, "399").text
     for name in ("400", "-1", "ranking.exe", "9" * 5000):
         assert download(client, answer, name).status_code == 404
+    for rows in ("[400]", "[-1]", "[true]", "7", "["):
+        assert (
+            client.post(f"{answer.headers['Content-Location']}/reasons", content=rows).status_code
+            == 400
+        )
     client.delete(answer.headers["Content-Location"])
     assert "no longer kept" in download(client, answer, "ranking.tsv").text
 

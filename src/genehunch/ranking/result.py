@@ -209,7 +209,8 @@ class Ranking:
         """How far to trust the ranking, and its probabilities."""
         said = [each.sentence for each in (self.trust, self.calibration) if each]
         if self.unsolved is not None:
-            chance = f"{self.unsolved:.2f}" if self.unsolved >= 0.01 else "under 0.01"
+            chance = f"{self.unsolved:.2f}"
+            chance = {"0.00": "under 0.01", "1.00": "over 0.99"}.get(chance, chance)
             said.insert(0, f"The chance that it is none of these genes is {chance}.")
         return said
 

@@ -87,33 +87,6 @@ def svg(drawings: Sequence[Drawing]) -> Markup:
     )
 
 
-def png(drawings: Sequence[Drawing]) -> bytes:
-    """As `svg`, at twice the size."""
-    from matplotlib.figure import Figure
-
-    from genehunch.report import figures
-
-    tops, points = np.cumsum([0, *(drawing.height for drawing in drawings)]), 0.72
-    sides = {"start": "left", "middle": "center", "end": "right"}
-    with figures.styled():
-        figure = Figure((WIDTH / 100, tops[-1] / 100))
-        axes = figure.add_axes((0, 0, 1, 1), xlim=(0, WIDTH), ylim=(tops[-1], 0))
-        axes.set_axis_off()
-        for top, mark in ((t, m) for d, t in zip(drawings, tops, strict=False) for m in d.marks):
-            x, y, colour = mark.x, np.add(mark.y, top), mark.colour
-            if isinstance(mark, Line):
-                axes.plot(x, y, c=colour, lw=mark.width * points, solid_capstyle="butt")
-            elif isinstance(mark, Dots):
-                axes.plot(x, y, "o", c=colour, ms=mark.size * points, mew=0)
-            else:
-                style = {"c": colour, "size": 10 * points, "rotation": 90 * mark.upright}
-                style["style"] = "normal" if mark.gene is None else "italic"
-                axes.text(
-                    mark.x, mark.y + top, mark.text, style, ha=sides[mark.anchor], va="center"
-                )
-        return figures.render(figure, ".png")
-
-
 def _element(mark: Line | Dots | Words) -> str:
     if isinstance(mark, Line):
         path = f"M{mark.x[0]:.1f} {mark.y[0]:.1f}L{mark.x[1]:.1f} {mark.y[1]:.1f}"

@@ -23,7 +23,6 @@ from genehunch.report.drawing import (
     Drawing,
     Line,
     Words,
-    png,
     svg,
 )
 from genehunch.report.positions import Panel, panels
@@ -55,7 +54,12 @@ def write_ranking(ranking: Ranking, path: Path) -> None:
     else:
         drawings = list(tracks(ranking, ranking.loci["locus"].to_list()))
     with replacing(path) as draft:
-        draft.write_bytes(png(drawings) if is_png else svg(drawings).encode())
+        if is_png:
+            from genehunch.report.figures import png
+
+            draft.write_bytes(png(drawings))
+        else:
+            draft.write_text(svg(drawings), encoding="utf-8")
 
 
 def locus(ranking: Ranking) -> list[Drawing]:
