@@ -9,7 +9,7 @@ import argparse
 from pathlib import Path
 
 import polars as pl
-from prospective_tables import difference, estimate
+from prospective_tables import RECALL, gap, mean
 from publishing import markdown, place
 
 import genehunch
@@ -45,8 +45,8 @@ result = genehunch.Evaluation(ranks, "genome")
 rows = [
     [
         label if "`" in label else f"`{label}`",
-        estimate(result, label, "Recall at 100"),
-        "" if label == "`rwr`" else difference(result, label, "`rwr`", "Recall at 100"),
+        mean(result, label, RECALL),
+        "" if label == "`rwr`" else gap(result, label, "`rwr`", RECALL),
         "yes" if marked else "no",
     ]
     for label, marked in result.summary.select("method", "retrospective").iter_rows()
