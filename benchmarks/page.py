@@ -91,7 +91,11 @@ def crowd(client: httpx.Client) -> tuple[float, int]:
     right = 0
     for disease, answer in zip(diseases, answers, strict=True):
         file = client.get(f"{answer.headers['Content-Location']}/ranking.parquet").content
-        right += pl.read_parquet(io.BytesIO(file)).equals(genehunch.rank(disease=disease).table)
+        right += (
+            pl.read_parquet(io.BytesIO(file))
+            .drop("reasons")
+            .equals(genehunch.rank(disease=disease).table.drop("reasons"))
+        )
     return took, right
 
 

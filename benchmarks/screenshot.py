@@ -13,9 +13,10 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 if __name__ == "__main__":
     with serving() as client, sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=shutil.which("chromium"), args=QUIET)
-        page = browser.new_page(viewport={"width": 1120, "height": 1500})
+        page = browser.new_page(viewport={"width": 1120, "height": 1900})
         page.goto(str(client.base_url))
         page.fill("#disease", DISEASE)
+        page.keyboard.press("Escape")
         page.fill("#region", REGION)
         page.keyboard.press("Enter")
         last = page.locator("#ranking tbody tr").nth(4).bounding_box()

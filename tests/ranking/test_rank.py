@@ -4,11 +4,12 @@ import polars as pl
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from scipy.stats import rankdata
+from scipy.stats import chi2, rankdata
 
 import genehunch
 from genehunch.ranking import batch as batch_module
 from genehunch.ranking.order import descending
+from genehunch.ranking.trust import chi_squared_tail
 
 KNOWLEDGE = planted.knowledge()
 GENES = planted.symbols(planted.MODULES["disease-0"])
@@ -156,3 +157,9 @@ def test_a_batch_is_scored_once_for_all_of_its_files(tmp_path, monkeypatch):
     first, second = pl.read_parquet(paths[0]), pl.read_csv(paths[1], separator="\t")
     assert first.height == 2 * planted.SIZE
     assert first["query", "gene", "rank"].equals(second["query", "gene", "rank"])
+
+
+@pytest.mark.parametrize("degrees", [1, 2, 3, 22, 501])
+def test_the_trust_checks_tail_is_scipys(degrees):
+    for value in (0, 0.3, degrees, 3 * degrees + 9):
+        assert chi_squared_tail(value, degrees) == pytest.approx(chi2.sf(value, degrees), 1e-9)

@@ -23,6 +23,15 @@ def test_enter_adds_a_phenotype_and_tab_picks_a_disease(page, site):
     expect(page.locator("#result")).to_be_empty()
 
 
+def test_a_measured_trait_is_not_swapped_for_a_disease(page, site):
+    page.goto(site)
+    page.locator("#disease").fill("height")
+    expect(suggestions(page).first).to_contain_text("A measured trait")
+    page.keyboard.press("Tab")
+    press(page, "Rank genes")
+    expect(page.locator("#result h1")).to_have_text("Abnormality of body height")
+
+
 def test_an_errors_choices_can_be_clicked(page, site):
     page.goto(site)
     page.locator("#disease").fill("Fanconi anemai")

@@ -43,6 +43,7 @@ def test_facts_are_in_words_and_open_whole(page, site):
     press(page, "ACTA2")
     ties = page.locator("dialog .ties")
     expect(ties).to_contain_text("a domain of actin proteins (PF00022)")
+    expect(page.locator("dialog .sum")).to_contain_text("on record for a disease: ")
     expect(ties).to_contain_text("tolerates few missense variants")
     assert not {"confident", "screens", "gene traits"} & set(ties.locator("dt").all_text_contents())
     assert not {"binding", "protein binding"} & set(ties.get_by_role("link").all_inner_texts())
@@ -172,7 +173,12 @@ JOBS = {
             "candidates": VCF,
             "pedigree": "F child father mother 1 2\nF mother 0 0 2 1\nF father 0 0 1 1\n",
         },
-        ["A homozygous stop", "Variants, with the family's genotypes", "hom", "het"],
+        [
+            "A homozygous stop",
+            "Variants, with the family's genotypes",
+            "mother (mother)",
+            "hom het",
+        ],
     ),
     "GWAS": (
         {"loci": "rsid,chr,pos\nrsA,16,3600000\nrsB,13,32340000\n"},

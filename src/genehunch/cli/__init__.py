@@ -1,6 +1,8 @@
 """The `genehunch` command. Nothing heavy is imported until a command runs."""
 
+import atexit
 import errno
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -27,6 +29,10 @@ _COMMANDS = {
 
 def main(arguments: Sequence[str] | None = None) -> int:
     """Run a command, and return its exit status: 2 for a user's mistake."""
+    if arguments is None:
+        # Most objects are the libraries', and sweeping them again and again, and at exit, is slow.
+        gc.set_threshold(200_000)
+        atexit.register(gc.freeze)
     app = App(
         name="genehunch",
         help="Which candidate disease genes to test first, why, and how likely each is.",

@@ -4,7 +4,8 @@ import textwrap
 from collections.abc import Iterator, Sequence
 from itertools import zip_longest
 
-_GAP, _NARROWEST = 2, 24
+_GAP, _NARROWEST, _SENTENCE = 2, 24, 45
+"""Between columns; and the least width for text, and for that of the last column."""
 
 
 def wrap(text: str, width: int, indent: str = "") -> list[str]:
@@ -23,6 +24,7 @@ def table(
         max(len(word) for cell in column for word in cell.split() or [""]) for column in columns
     ]
     least = [max(word, min(full, _NARROWEST)) for word, full in zip(longest, whole, strict=True)]
+    least[-1] = max(least[-1], min(whole[-1], _SENTENCE))
     count = max(
         k for k in range(1, len(least) + 1) if k == 1 or sum(least[:k]) + _GAP * (k - 1) <= width
     )

@@ -58,7 +58,8 @@ def rank(
     else:
         shown = ranking.with_reasons(range(min(top, len(ranking.table))))
         _show(shown, extras)
-        _show_variants(ranking, shown["gene"])
+        if ranking.unsolved is not None:
+            _show_variants(ranking, shown["gene"])
     if "out" in given:
         console.note(f"Wrote {listing(given['out'])}.")
     elif ranking.table.height > top:
@@ -115,12 +116,11 @@ def _answer(ranking: "Ranking") -> None:
 
 def _show_variants(ranking: "Ranking", genes: "pl.Series") -> None:
     """A pipe has the genotypes in a column of its one table."""
-    if console.interactive() and ranking.variants is not None:
-        from genehunch.report.variants import for_reading
+    from genehunch.report.variants import for_reading
 
-        table = for_reading(ranking.variants).drop("inheritance")
+    if console.interactive() and (table := for_reading(ranking)) is not None:
         console.say("")
-        console.show(table.filter(table["gene"].is_in(genes.implode())))
+        console.show(table.filter(table["gene"].is_in(genes.implode())).drop("inheritance"))
 
 
 def _introduce(ranking: "Ranking") -> None:

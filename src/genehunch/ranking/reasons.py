@@ -67,9 +67,11 @@ class Explanation:
         return self.terms, self.layers, self.seeds, self.evidence
 
 
-def terms_table(terms: Sequence[Term], gene: int) -> pl.DataFrame:
-    """One gene's terms, with their facts."""
+def terms_table(terms: Sequence[Term], gene: int, diseases: str | None) -> pl.DataFrame:
+    """One gene's terms, with their facts. The first is its status, which `diseases` may explain."""
     rows = [(term.name, float(term.values[gene]), term.facts(gene)) for term in terms]
+    if diseases:
+        rows[0] = (*rows[0][:2], f"{rows[0][2]}: {diseases}")
     return pl.DataFrame(rows, {"term": _TEXT, "log_odds": pl.Float64, "facts": _TEXT}, orient="row")
 
 

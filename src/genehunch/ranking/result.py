@@ -19,9 +19,10 @@ from genehunch.query.model import Candidates, Seeds
 from genehunch.query.request import STATUSES
 from genehunch.ranking import reasons, sentences
 from genehunch.ranking.calibration import Calibration
+from genehunch.ranking.facts.diseases import on_record
 from genehunch.ranking.listing import Listed
 from genehunch.ranking.loci import by_locus
-from genehunch.ranking.prior import KNOWN, LIKENESS
+from genehunch.ranking.prior import KNOWN, LIKENESS, OTHER
 from genehunch.ranking.reasons import Explanation
 from genehunch.ranking.trust import Trust
 from genehunch.study.base import Term
@@ -97,7 +98,12 @@ class Ranking:
             self.indices.is_in(genes)
         )
         standing = {gene: place for gene, *place in places.reverse().rows()}
-        explanations = []
+        diseases, explanations = (
+            on_record(
+                self.knowledge, np.array([g for g in genes if listed.statuses[g] == OTHER], int)
+            ),
+            [],
+        )
         for gene, summary in zip(
             genes, self._reasons(np.array(genes, int), scored, credit), strict=True
         ):
@@ -117,7 +123,7 @@ class Ranking:
                     log_odds=float(listed.log_odds[gene]),
                     score=None if row is None or self.scores is None else float(self.scores[gene]),
                     summary=summary or "nothing speaks for it",
-                    terms=reasons.terms_table(listed.terms, gene),
+                    terms=reasons.terms_table(listed.terms, gene, diseases.get(gene)),
                     layers=by_layer,
                     seeds=by_seed,
                     evidence=reasons.NO_EVIDENCE if row is None else evidence[row],
@@ -169,7 +175,8 @@ class Ranking:
         by_gene = dict(zip(scored.tolist(), likenesses, strict=False))
         for gene, clauses in zip(genes.tolist(), said, strict=True):
             if gene in by_gene and not (clauses and self.listed.statuses[gene] == KNOWN):
-                clauses += [by_gene[gene]] * (not clauses or by_gene[gene] != sentences.NOTHING)
+                clauses += by_gene[gene][: max(sentences.CLAUSES - len(clauses), 1)]
+                clauses += [sentences.NOTHING] * (not clauses)
         return ["; ".join(clauses) or None for clauses in said]
 
     @property

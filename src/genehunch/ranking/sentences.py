@@ -16,7 +16,7 @@ from genehunch.study.base import Term
 TELLING = 0.7
 """Log odds from which a term is a reason: it doubles the odds."""
 NOTHING = "nothing ties it to the seeds"
-_TRIED, _SAID = 3, 2
+CLAUSES, _TRIED = 2, 3
 _BY_KIND = {
     "link": "it is linked to {seeds} in {title}",
     "partner": "it shares a partner, {name}, with {seeds} in {title}",
@@ -48,12 +48,15 @@ def of_terms(terms: Sequence[Term], genes: Indices) -> list[list[str]]:
     """For each gene, what each term that matters says of it."""
     said: list[list[str]] = [[] for _ in genes]
     for term in terms:
-        for row in np.flatnonzero(term.values[genes] >= TELLING):
+        # A gene of an exome is listed for its variants, however little they weigh.
+        for row in np.flatnonzero((term.values[genes] >= TELLING) | bool(term.unsolved)):
             said[row] += filter(None, [(term.brief or term.facts)(int(genes[row]))])
     return said
 
 
-def of_likeness(knowledge: Knowledge, query: Query, credit: Credit, genes: Indices) -> list[str]:
+def of_likeness(
+    knowledge: Knowledge, query: Query, credit: Credit, genes: Indices
+) -> list[list[str]]:
     """For each gene, the best fact of each source that did most for it."""
     sources, values = list(credit.layers), np.column_stack(list(credit.layers.values()))
     leading = np.argsort(-values, axis=1, kind="stable")[:, :_TRIED]
@@ -71,7 +74,7 @@ def of_likeness(knowledge: Knowledge, query: Query, credit: Credit, genes: Indic
         distinct: dict[str, str] = {}
         for clause in filter(None, found):
             distinct.setdefault(clause[:16], clause)
-        sentences.append("; ".join(list(distinct.values())[:_SAID]) or NOTHING)
+        sentences.append(list(distinct.values()))
     return sentences
 
 

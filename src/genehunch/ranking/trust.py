@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass
 from typing import Literal
 
@@ -41,8 +42,6 @@ class Trust:
 
 def check(knowledge: Knowledge, scorer: SelfChecker, query: Query) -> Trust:
     """Rank each seed from the others, and compare it with genes that are as well studied."""
-    from scipy.special import gammaincc
-
     count = len(query.genes)
     if count < FEWEST:
         sentence = f"Cannot tell how far to trust this: the check needs at least {FEWEST} seeds."
@@ -58,7 +57,7 @@ def check(knowledge: Knowledge, scorer: SelfChecker, query: Query) -> Trust:
     beaten = (rivals & (scores[near] >= left_out[:, None])).sum(axis=1)
     surprise = -np.log((beaten + 1) / (rivals.sum(axis=1) + 1)).sum()
     # Fisher's method at half strength, since two similar seeds each vouch for the other.
-    p_value = float(gammaincc(count / 2, surprise / 2))
+    p_value = chi_squared_tail(surprise, count)
     fits = ranks <= MISFIT * len(scores)
     table = pl.DataFrame(
         {
@@ -79,3 +78,10 @@ def check(knowledge: Knowledge, scorer: SelfChecker, query: Query) -> Trust:
     misfits = table.filter(~pl.col("fits"))["gene"].reverse()
     odd = f"; not fitting the rest: {listing(misfits)}" if len(misfits) else ""
     return Trust("pass", f"The seeds support this ranking: {figures}{odd}.", table, p_value)
+
+
+def chi_squared_tail(value: float, degrees: int) -> float:
+    """In closed form, since importing SciPy's would take a tenth of a whole command."""
+    half, powers = max(value / 2, 1e-300), np.arange(degrees / 2 - 1, -0.1, -1).tolist()
+    terms = (math.exp(k * math.log(half) - half - math.lgamma(k + 1)) for k in powers)
+    return sum(terms) + degrees % 2 * math.erfc(math.sqrt(half))

@@ -67,7 +67,7 @@ def overview(ranking: Ranking, table: pl.DataFrame) -> dict[str, Any]:
         dict(zip(ranking.table["gene"], ranking.indices, strict=True)),
         subnetwork(ranking),
     )
-    drawn, variants = network.drawing(), ranking.variants
+    drawn, variants = network.drawing(), for_reading(ranking)
     return {
         "ranking": ranking,
         "stem": wording.file_stem(ranking),
@@ -76,7 +76,7 @@ def overview(ranking: Ranking, table: pl.DataFrame) -> dict[str, Any]:
             for row in ranking.answer.to_dicts()
         ],
         "columns": _columns(ranking, table),
-        "variants": [] if variants is None else _variants(for_reading(variants), index),
+        "variants": [] if variants is None else _variants(variants, index),
         "seeds": _seeds(ranking).head(SEEDS_LISTED).to_dicts(),
         "seed_names": list(symbols_of(ranking.knowledge, ranking.query).values()),
         "plot": svg(locus(ranking)) if ranking.loci is None and has_positions(ranking) else None,
@@ -92,10 +92,9 @@ def cases(ranking: Ranking, genes: Sequence[int]) -> list[dict[str, Any]]:
     knowledge = ranking.knowledge
     about, words = knowledge.genes.table["name", "entrez_id"], titles(knowledge)
     places = {name: at for at, name in enumerate(symbols_of(knowledge, ranking.query).values())}
-    variants = (
-        {}
-        if ranking.variants is None
-        else for_reading(ranking.variants).partition_by("gene", as_dict=True, include_key=False)
+    variants = for_reading(ranking)
+    by_gene = (
+        {} if variants is None else variants.partition_by("gene", as_dict=True, include_key=False)
     )
     found = []
     for gene, case in zip(genes, ranking.explanations(genes), strict=True):
@@ -109,7 +108,7 @@ def cases(ranking: Ranking, genes: Sequence[int]) -> list[dict[str, Any]]:
         found.append(
             about.row(gene, named=True)
             | {"index": gene, "case": case, "facts": facts, "titles": words}
-            | {"variants": variants.get((case.gene,)), "standing": wording.standing(case, ranking)}
+            | {"variants": by_gene.get((case.gene,)), "standing": wording.standing(case, ranking)}
         )
     return found
 
@@ -142,7 +141,7 @@ def locus_cases(ranking: Ranking, rows: Sequence[int]) -> list[dict[str, Any]]:
 
 def _variants(table: pl.DataFrame, index: Mapping[str, int]) -> list[Column]:
     def heading(name: str) -> str:
-        return name.strip() if name.endswith(" ") else name[0].upper() + name[1:]
+        return name if name.endswith(")") else name[0].upper() + name[1:]
 
     shown = (
         Column(c, heading(c.name), "number" if c.dtype.is_numeric() else "text") for c in table

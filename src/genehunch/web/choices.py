@@ -22,6 +22,7 @@ from genehunch.query.diseases import search_diseases
 from genehunch.query.filters import COMMON, GROUPS
 from genehunch.query.phenotypes import search_phenotypes
 from genehunch.query.request import STATUSES, WINDOW
+from genehunch.query.traits import measured_terms
 from genehunch.report.templating import render
 from genehunch.web import results
 from genehunch.web.form import FIELDS, UPLOAD_LIMIT, control
@@ -57,8 +58,15 @@ def suggestions(knowledge: Knowledge, kind: str, text: str) -> list[dict[str, An
     if kind not in _SEARCHES:
         raise HTTPException(404)
     found = _SEARCHES[kind](knowledge, text := text[:_LONGEST], _SUGGESTED)
-    if (others := knowledge.table(f"{kind}-synonyms")) is None:
-        return found.to_dicts()
+    is_measure = kind == "diseases" and measured_terms(knowledge, text)
+    first = [{"id": text, "name": text, "detail": "A measured trait"}] if is_measure else []
+    return first + _with_synonyms(found, knowledge.table(f"{kind}-synonyms"), text).to_dicts()
+
+
+def _with_synonyms(found: pl.DataFrame, others: pl.DataFrame | None, text: str) -> pl.DataFrame:
+    """Where the text is not in a name, the `synonym` that it is in. A stored base may have none."""
+    if others is None:
+        return found
     key, name = key_of(text), name_key(pl.col("name"))
     fits = pl.all_horizontal(
         bool(key), *(name.str.contains(f"(^| ){word}") for word in key.split())
@@ -69,7 +77,7 @@ def suggestions(knowledge: Knowledge, kind: str, text: str) -> list[dict[str, An
         .sort(name != key, pl.col("name").str.len_chars())
     )
     best = others.unique("id", keep="first").rename({"name": "synonym"})
-    return found.join(best, "id", "left", maintain_order="left").to_dicts()
+    return found.join(best, "id", "left", maintain_order="left")
 
 
 def warm_up(knowledge: Knowledge) -> None:

@@ -11,7 +11,7 @@ from scipy.sparse import csr_array
 from genehunch.knowledge.evidence import Evidence
 from genehunch.knowledge.layers import Floats, Indices
 from genehunch.methods.base import Query
-from genehunch.methods.hunch.signals import SIGNALS, reader_of
+from genehunch.methods.hunch.signals import SIGNALS, readers_of
 
 INPUTS = SIGNALS + 2
 """Per layer and gene: the signals, whether the layer covers the gene, and a constant."""
@@ -54,8 +54,8 @@ def features(
     seeds = _stacked([(query.genes, query.weights) for query in queries], size)
     shares = _stacked([(genes, weights / weights.sum()) for genes, weights in borrowed], size)
     blocks = np.empty((len(queries), len(layers), INPUTS, size), np.float32)
-    for row, layer in enumerate(layers):
-        for slot, values in enumerate(reader_of(layer).signals(seeds, shares)):
+    for row, reader in enumerate(readers_of(evidence)):
+        for slot, values in enumerate(reader.signals(seeds, shares)):
             for start in range(0, size, 2048):  # A transpose by pieces stays in cache.
                 blocks[:, row, slot, start : start + 2048] = values[start : start + 2048].T
     covered = evidence.cached("coverage", lambda: np.array([layer.covered for layer in layers]))

@@ -8,11 +8,13 @@ scored as if it had been left out.
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
+from concurrent.futures import ThreadPoolExecutor
 from typing import ClassVar
 
 import numpy as np
 from scipy.sparse import csr_array, vstack
 
+from genehunch.knowledge.evidence import Evidence
 from genehunch.knowledge.geometry import directions, reciprocal, scaled, steps, term_weights
 from genehunch.knowledge.layers import Annotation, Floats, Indices, Layer, Network, Profile
 from genehunch.methods.base import Query
@@ -40,6 +42,16 @@ def reader_of(layer: Layer) -> SignalReader:
     """The layer's reader, made once."""
     kind = {"network": _Walks, "annotation": _Terms, "profile": _Directions}[layer.kind]
     return layer.cached("signal reader", lambda: kind(layer))
+
+
+def readers_of(evidence: Evidence) -> list[SignalReader]:
+    """Every layer's reader. Making them is most of a first query, so two threads share it."""
+
+    def make() -> list[SignalReader]:
+        with ThreadPoolExecutor(2) as pool:
+            return list(pool.map(reader_of, evidence.layers))
+
+    return evidence.cached(readers_of, make)
 
 
 class _Walks(SignalReader):

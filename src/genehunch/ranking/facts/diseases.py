@@ -5,7 +5,9 @@ from __future__ import annotations
 import numpy as np
 import polars as pl
 
+from genehunch.errors import listing
 from genehunch.knowledge.base import Knowledge
+from genehunch.knowledge.diseases import ESTABLISHED, REPORTED
 from genehunch.knowledge.layers import Indices
 from genehunch.methods.base import Query
 from genehunch.query.phenotypes import phenotypes_of
@@ -62,3 +64,18 @@ def phenotypes(
     return found.hstack(ontology.table["id", "name"][found["column"]]).with_columns(
         kind=pl.lit("phenotype"), url="https://hpo.jax.org/browse/term/" + pl.col("id")
     )
+
+
+def on_record(knowledge: Knowledge, genes: Indices) -> dict[int, str]:
+    """The first few diseases that each gene is on record for, the best supported first."""
+    terms, records = knowledge.table("diseases"), knowledge.table("disease-genes")
+    if terms is None or records is None:
+        return {}
+    own = records.filter(
+        pl.col("index").is_in(genes.tolist()), pl.col("tier").is_in([ESTABLISHED, REPORTED])
+    )
+    named = own.with_columns(terms["name"][own["term"]]).sort("tier", "term").group_by("index")
+    return {
+        gene: listing(names, 3)
+        for gene, names in named.agg(pl.col("name").unique(maintain_order=True)).rows()
+    }

@@ -14,9 +14,10 @@ from genehunch.knowledge.layers import LITERATURE, Annotation, Indices, Layer, N
 from genehunch.methods.base import Query
 from genehunch.ranking.facts.sharing import SCHEMA, cells, holders, shared, without_self
 
-VAGUE, FEW_TERMS, ENRICHED = 0.1, 100, 1.5
-"""A term says nothing if over a tenth of all genes have it, unless its layer has few terms. Nor
-does it unless the seeds have it this many times as often."""
+VAGUE, VAGUE_OF_FEW, FEW_TERMS = 0.05, 0.2, 100
+"""A term says nothing if a larger share of genes has it. A layer of few terms has wider ones."""
+ENRICHED = 1.5
+"""Nor does it unless the seeds have it this many times as often."""
 _NEAREST = 3
 _ADDRESSES = {
     r"GO:\d+": "https://amigo.geneontology.org/amigo/term/{}",
@@ -60,7 +61,7 @@ def terms(
         np.diff(layer.by_term.indptr)[held["column"]] / size,
     )
     surprise = counts * np.log(counts / len(query.genes) / usual / ENRICHED)
-    telling = surprise * ((usual <= VAGUE) | (width < FEW_TERMS))
+    telling = surprise * (usual <= (VAGUE_OF_FEW if width < FEW_TERMS else VAGUE))
     found = shared(cells(layer.matrix, genes), held, telling, most)
     described = [_term(knowledge, layer, column) for column in found["column"].unique()]
     schema = dict.fromkeys(("kind", "id", "name", "url"), pl.String) | {"column": pl.Int64}

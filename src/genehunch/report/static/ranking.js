@@ -29,7 +29,8 @@ function showRanking(root, source) {
       const linked = value("linked") && tag("published", "Already shares a paper with a seed");
       const seed = value("seed") && value("match") === null && tag("seed", value("seed"));
       const brief = small(value("reasons") ?? value("note") ?? value("name") ?? " ", "narrow-only why");
-      return [...symbol(value), " ", !value("known") && (seed || linked), small(value("name"), "wide-only"), brief];
+      const status = element("span", { className: `tag narrow-only ${value("status")}` }, value("status"));
+      return [...symbol(value), " ", status, " ", !value("known") && (seed || linked), small(value("name"), "wide-only"), brief];
     },
     status: (value) => [tag(value("status"))],
     reasons: (value) => [

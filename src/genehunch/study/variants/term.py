@@ -83,6 +83,8 @@ def variant_term(exome: Exome, genes: GeneModel) -> VariantTerm:
         return wording.in_full(weightiest[gene]["inheritance"], own(gene), genes, gene)
 
     def brief(gene: int) -> str:
+        if gene not in weightiest:
+            return ""
         return wording.in_brief(weightiest[gene]["inheritance"], own(gene), genes, gene)
 
     return VariantTerm(

@@ -55,7 +55,7 @@ async function lookInside(upload, keep) {
   if (column) offer(column, "Find it", columns.map(({ name, example }) => [`${name} (${example})`, name]));
   if (upload.dataset.name === "candidates") {
     family.hidden = family.disabled = !samples;
-    offer(form.elements.sample, "The pedigree's patient", (samples ?? []).map((name) => [name, name]));
+    offer(form.elements.sample, "By pedigree", (samples ?? []).map((name) => [name, name]));
   }
   changed();
 }
@@ -120,7 +120,7 @@ function restore(kept, files) {
   controls().forEach((control, at) => {
     const value = kept.values[at];
     if (control.tagName === "SELECT" && value && ![...control.options].some((o) => o.value === value)) {
-      control.append(new Option("", ""), new Option(value, value));
+      control.replaceChildren(control.options[0] ?? new Option("Find it", ""), new Option(value, value));
       (control.closest(".part") ?? control.parentNode).hidden = false;
     }
     control[control.type === "checkbox" ? "checked" : "value"] = value;

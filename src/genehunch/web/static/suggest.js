@@ -13,7 +13,7 @@ function suggest(root, choose, keep) {
     const genes = "genes" in item ? `, ${item.genes} gene${item.genes === 1 ? "" : "s"}` : "";
     const synonym = item.synonym ? `, also called “${item.synonym}”` : "";
     const properties = { id: `${list.id}-${at}`, role: "option", onclick: () => take(item) };
-    return element("li", properties, item.name, element("small", {}, item.id + genes + synonym));
+    return element("li", properties, item.name, element("small", {}, item.detail ?? item.id + genes + synonym));
   }
 
   function show(items) {
