@@ -92,3 +92,14 @@ def test_coefficients_fitted_on_the_targets_are_caught(name, leaks):
             return frozenset([query_checksum("planted", name)])
 
     assert of_sets(Tuned()).ranks.filter(method="rwr")["retrospective"].all() == leaks
+
+
+def test_words_that_do_not_count_are_named_and_a_mode_alone_is_no_patient():
+    signs = [f"{planted.signs(0)[0]}\nblue moon", "blue moon", *PATIENTS["phenotypes"][2:]]
+    modes = ["X-linked", *["AD"] * (len(PATIENTS) - 1)]
+    result = of_patients(
+        PATIENTS.with_columns(phenotypes=pl.Series(signs), inheritance=pl.Series(modes))
+    )
+    assert result.ranks["query"].n_unique() == len(PATIENTS) - 1
+    for words in ("not 'X-linked'", "P00: Left out. There is no phenotype 'blue moon'"):
+        assert any(words in note for note in result.notes)

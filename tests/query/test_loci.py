@@ -21,6 +21,7 @@ FORMATS = {
     "typed": "chr1:120,000, 2:1500000",
     "ids": "1:120000:A:G\nchr2_1500000_AT_A\n",
     "titled": "My hits\nchr1:120,000\nchr2:1,500,000\n",
+    "spaced": "chr;pos\n1;120 000\n2;1 500 000\n",
     "gnomAD": "variant\n1-120000-A-G\n2-1500000-C-T\n",
     "table": "locus,chromosome,position\nfirst,chr1,120000\nsecond,2,1500000\n",
     "bare": "rs1 1 120000\nrs2 2 1500000\n",
@@ -117,6 +118,11 @@ def test_every_row_is_used_or_named():
     assert any("want of a position: rs9" in note for note in ranking.notes)
     assert any("bases of rs5" in note for note in ranking.notes)
     assert set(ranking.table["beta"]) == {"0.10"}
+
+
+def test_a_variant_without_its_probability_is_noted():
+    notes = rank("locus,chr,pos,pip\na,1,120000,NA\na,1,121000,0.2\n").notes
+    assert any("have no probability" in note for note in notes)
 
 
 def test_a_named_locus_stays_one_and_apart_from_its_neighbour():

@@ -153,6 +153,7 @@ def _stacked(table: Table) -> Table:
 def _places(table: Table) -> tuple[Table, pl.DataFrame, list[str]]:
     """Each row's `chromosome` and `position`, and the columns that said so."""
     chromosomes, positions = table.find(*columns.CHROMOSOMES), table.find(*columns.POSITIONS)
+    table = without_grouping(table, positions)
     positions = [name for name in positions if is_numeric(table.frame[name])]
     if chromosomes and positions:
         rivals = [name for name in positions if name in table.find(columns.POSITIONS[0])]
@@ -160,7 +161,6 @@ def _places(table: Table) -> tuple[Table, pl.DataFrame, list[str]]:
             raise InputError(
                 f"{table.origin} has several positions: {listing(map(repr, rivals))}. Keep one."
             )
-        table = without_grouping(table, positions[:1])
         bases, names = table.numbers(positions[0]), _filled(table.frame[chromosomes[0]])
         table.refuse(
             ~bases.is_between(1, 2**31) | (bases % 1 != 0), "needs a position in whole bases."

@@ -27,6 +27,8 @@ def as_loci(variants: Variants, window: int) -> tuple[pl.DataFrame, pl.DataFrame
             notes.append(f"{left:,} variants of {origin} are in no credible set, and do not count.")
     if rows.is_empty():
         raise InputError(f"No variant of {origin} is in a credible set.")
+    if rows["pip"].count() and (blank := rows["pip"].null_count()):
+        notes.append(f"{blank:,} variants of {origin} have no probability, and weigh nothing.")
     # Without linkage data, a variant's odds of being the cause go as one over its p-value.
     merit = rows["pip"].log10() if rows["pip"].count() else rows["log_p"]
     rows = rows.with_columns(merit=merit.fill_null(-np.inf if merit.count() else 0))
