@@ -17,7 +17,7 @@ import numpy as np
 
 from genehunch.knowledge.evidence import Evidence
 from genehunch.knowledge.forecast import Forecast
-from genehunch.knowledge.layers import LITERATURE, Floats, Layer, Mask
+from genehunch.knowledge.layers import LITERATURE, Floats, Layer, Mask, Memo
 from genehunch.knowledge.traits import TRAITS, standardised, traits
 from genehunch.methods.base import EXPECTED, GENE_TRAITS, ON_RECORD, Query
 
@@ -54,7 +54,7 @@ class Sum:
 
 
 @dataclass(frozen=True, eq=False)
-class Hindsight:
+class Hindsight(Memo):
     """Turns the model's likeness into the log of each gene's chance of being found next."""
 
     evidence: Evidence
@@ -78,6 +78,9 @@ class Hindsight:
 
     def terms(self, query: Query) -> dict[str, Floats]:
         """Each of `SOURCES` that the data allow, for every gene."""
+        return self.latest("terms", query, lambda: self._terms(query))
+
+    def _terms(self, query: Query) -> dict[str, Floats]:
         found, forecast = (
             self.evidence.cached(_of_genes, lambda: _of_genes(self.evidence)),
             self.forecast,
