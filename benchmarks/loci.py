@@ -100,6 +100,12 @@ def main():
     ]
     rows = [[LABELS[method], *(f"{x:.3f}" for x in figures)] for method, *figures in sure.rows()]
     place(PAGE, "sure", markdown(["Method", "Recall at 75% precision", "Calibration error"], rows))
+    rows = [
+        [name, *(f"{x:.2f}" for x in (ranks["stated"].mean(), (ranks["rank"] == 1).mean()))]
+        for name, part in result.sets.items()
+        for ranks in [part.ranks.filter(method="hunch")]
+    ]
+    place(PAGE, "stated", markdown(["Set", "Stated", "Right"], rows))
     fewer = {
         "The trait's name": {"studies": None, "loci": tsv(asked["loci"]).drop("trait")},
         "The other loci": {"leads": None},

@@ -179,6 +179,7 @@ def test_a_disease_without_genes_takes_the_users():
         ({"without": "expression"}, "layers were added or dropped"),
         ({"disease": "Crohn disease"}, "common disease"),
         ({"phenotypes": "Absent thumb"}, "phenotypes"),
+        ({"region": None, "loci": "16:3,600,000", "build": "GRCh38"}, "a tenth off"),
         ({"scores": "gene,p\nSLX4,0.1"}, "your study"),
         ({"disease": None, "seeds": "ALB,APOE,CFTR,HBB,RHO,TYR"}, "trust check"),
         ({"disease": None, "seeds": GENES, "data": KNOWLEDGE, "region": "1"}, "unlike the tested"),

@@ -28,12 +28,10 @@ class Calibration:
     Attributes
     ----------
     departures
-        How the setup differs from the one in which they were checked: on later discoveries, or
-        `at_loci` of GWAS.
+        How the setup differs from the one in which they were checked, on later discoveries.
     """
 
     departures: tuple[str, ...]
-    at_loci: bool = False
 
     @property
     def calibrated(self) -> bool:
@@ -45,11 +43,6 @@ class Calibration:
             return (
                 f"Probabilities are not calibrated for this setup: {'; '.join(self.departures)}. "
                 "Take them as a rough guide."
-            )
-        if self.at_loci:
-            return (
-                "Probabilities are calibrated for this setup, on GWAS loci whose gene is known. "
-                "They assume that each locus has one causal gene, within the window."
             )
         return (
             "Probabilities are calibrated for this setup, on rare disease genes found later, in "
@@ -94,6 +87,7 @@ def of_query(seeds: Seeds, trust: Trust | None = None) -> Iterator[str]:
 
 def of_loci(gwas: Gwas, stock: str | None) -> Iterator[str]:
     """Departures of a GWAS."""
+    yield "at solved loci, each with one causal gene, they were about a tenth off"
     if stock != "hunch":
         yield "only hunch was tested at loci"
     if gwas.window != TESTED_WINDOW:

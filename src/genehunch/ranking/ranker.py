@@ -279,9 +279,8 @@ class Ranker:
 
     def _calibration(self, of_query: Iterable[str]) -> Calibration:
         found = (*calibration.of_setup(self.knowledge, self.stock, self.studies), *of_query)
-        if self._gwas:
-            return Calibration((*found, *calibration.of_loci(self._gwas, self.stock)), at_loci=True)
-        return Calibration(found)
+        at_loci = calibration.of_loci(self._gwas, self.stock) if self._gwas else ()
+        return Calibration((*found, *at_loci))
 
     def _provenance(self, calibrated: Calibration, notes: Sequence[str]) -> dict[str, Any]:
         record = provenance.of_data(self.knowledge) | provenance.of_method(self.method)
