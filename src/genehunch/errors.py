@@ -1,7 +1,7 @@
 """The one error that users are meant to see, and how messages name an option.
 
-A message writes an option as Python does, in backticks: `build=` or `build=GRCh37`. The command
-and the page put that in their own words with `reworded`.
+A message writes an option as Python does, in backticks: `build=` or `build=GRCh37`. The command,
+reports and the page put that in their own words with `reworded`.
 """
 
 import re
@@ -44,8 +44,10 @@ def about(field: str) -> Iterator[None]:
         raise
 
 
-def reworded(message: str, word: Callable[[str], str]) -> str:
-    """The message with `word(name)`, and then any value, for each option that it names."""
+def reworded(
+    message: str, word: Callable[[str], str] = lambda name: f"--{name.replace('_', '-')}"
+) -> str:
+    """The message with its flag or `word(name)`, and any value, for each option that it names."""
     return re.sub(r"`([a-z_]+)=([^`]*)`", lambda m: f"{word(m[1])} {m[2]}".strip(), message)
 
 

@@ -108,4 +108,5 @@ def test_too_few_sets_show_no_interval_or_test_and_a_leak_is_in_the_paragraph(co
         r"Wilcoxon|Friedman|\d to \d\.\d", page.split("<main>")[1].split("<script")[0]
     )
     assert "their figures are retrospective: hunch." in page
+    assert "Use --retrain, or" in page
     assert (result.intervals()["low"].count() == 0) == (count == 1)

@@ -31,8 +31,7 @@ def prepare() -> None:
 
 def note(text: str) -> None:
     """Tell the user something that is not a result, with any option in it as a flag."""
-    text = reworded(text, lambda name: f"--{name.replace('_', '-')}")
-    print(_wrapped(text, sys.stderr), file=sys.stderr)
+    print(_wrapped(reworded(text), sys.stderr), file=sys.stderr)
 
 
 def say(text: str) -> None:

@@ -14,7 +14,7 @@ import polars as pl
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from genehunch.errors import listing
+from genehunch.errors import listing, reworded
 from genehunch.report import wording
 from genehunch.version import __version__
 
@@ -78,6 +78,7 @@ def _environment() -> Environment:
         wording.percent,
         wording.sentence,
         listing,
+        reworded,
     )
     environment.filters |= {helper.__name__: helper for helper in helpers} | {"as_json": _as_json}
     environment.globals["version"] = __version__
