@@ -203,15 +203,11 @@ class SolvedLoci:
             candidates=pl.len().over("number").cast(pl.Int64),
             stated=share.max().over("number"),
         )
-        best = (
-            rows.filter("true")
-            .sort("number", "rank")
-            .unique("number", keep="first", maintain_order=True)
-        )
+        true = rows.filter("true")
+        true = true.with_columns(papers=self.knowledge.trait("papers", 0)[true["index"]])
+        true = true.with_columns(pl.max("papers").over("number")).sort("number", "rank")
+        best = true.unique("number", keep="first", maintain_order=True)
         genes = self.knowledge.genes.table[best["index"]]
-        papers = rows.filter("true").with_columns(
-            papers=self.knowledge.trait("papers", 0)[rows.filter("true")["index"]]
-        )
         return best.select(
             method=pl.lit(label),
             query=pl.format("{} {}:{} ({})", "trait", "chromosome", "position", "set"),
@@ -221,7 +217,7 @@ class SolvedLoci:
             gene=genes["symbol"],
             fold="chromosome",
             set="set",
-            papers=papers.group_by("number", maintain_order=True).agg(pl.max("papers"))["papers"],
+            papers="papers",
             stated="stated",
             retrospective=False,
             locus_rank="rank",

@@ -6,13 +6,16 @@ from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import Any, TypeVar
 
+import numpy as np
 import polars as pl
+from numpy.typing import NDArray
 
 from genehunch.errors import InputError
 from genehunch.formats.delimited import scan
 from genehunch.formats.source import STREAM_LIMIT, Source, blocks, name_of
 
 T = TypeVar("T")
+_PIECE = 2**19
 
 
 def read_batches(
@@ -75,6 +78,17 @@ def parsed_blocks(
             line += frame.height
 
     return ahead(parse())
+
+
+def lines_at(block: bytes, rows: NDArray[np.integer]) -> list[bytes]:
+    """Some lines of a block, counted from 0, without their line feeds."""
+    content = np.frombuffer(block, np.uint8)
+    # Small pieces stay in the processor's cache.
+    pieces = range(0, len(content), _PIECE)
+    ends = (at + np.flatnonzero(content[at : at + _PIECE] == ord("\n")) for at in pieces)
+    bounds = np.concatenate([[-1], *ends, [len(content)]])
+    spans = zip((bounds[rows] + 1).tolist(), bounds[rows + 1].tolist(), strict=True)
+    return [block[start:end] for start, end in spans]
 
 
 def ahead(items: Iterator[T]) -> Iterator[T]:

@@ -55,6 +55,9 @@ class Evidence(Memo):
             if isinstance(layer, kind) and (not topics or layer.topic in topics)
         ]
 
+    def named(self, name: str) -> Layer | None:
+        return next((layer for layer in self.layers if layer.name == name), None)
+
     def network(self, name: str | None = None, prefer: str | None = None) -> Network:
         """The named network; else the user's own, the preferred one or the first."""
         networks = self.of(Network)

@@ -8,6 +8,8 @@ from genehunch.knowledge.evidence import Evidence
 from genehunch.knowledge.layers import Floats, Profile
 
 TRAITS = ("loeuf", "missense_z", "recessive", "expected_lof", "expression", "specificity")
+INTOLERANT = 0.35
+"""A gene with a LOEUF below this is said to tolerate little loss."""
 
 
 def traits(evidence: Evidence) -> Floats:

@@ -56,11 +56,12 @@ def measured_terms(knowledge: Knowledge, text: str) -> list[int]:
     live = phenotypes_of(knowledge).ontology.live.filter(pl.col("diseases") > 0)
     if text.startswith("="):
         return live.filter(pl.col("name").is_in(text.split("=")))["term"].to_list()
-    words = [word for word in key_of(text).split() if word not in key_of(_FILLERS).split()]
+    fillers = key_of(_FILLERS).split()
+    words = [word for word in key_of(text).split() if word not in fillers]
     keys = pl.col("keys")
     names = live.explode("keys")
     names = names.filter(bool(words), *(keys.str.contains(word, literal=True) for word in words))
-    rest = keys.str.split(" ").list.set_difference(key_of(_FILLERS).split()).list.sort()
+    rest = keys.str.split(" ").list.set_difference(fillers).list.sort()
     changed = keys.str.split(" ").list.set_intersection(key_of(_CHANGES).split()).list.len() > 0
     return (
         names.filter(changed, rest.list.join(" ") == " ".join(words))["term"]

@@ -86,7 +86,7 @@ def few(names: Sequence[str]) -> str:
 
 
 def _clauses(knowledge: Knowledge, query: Query, source: str, genes: Indices) -> dict[int, str]:
-    layer = next((layer for layer in knowledge.evidence.layers if layer.name == source), None)
+    layer = knowledge.evidence.named(source)
     keys = [] if layer and layer.own else [source, layer.topic if layer else ""]
     symbols, clauses = symbols_of(knowledge, query), {}
     for gene, kind, name, seeds in facts(knowledge, query, source, genes, 1)[

@@ -4,12 +4,11 @@ from __future__ import annotations
 
 from dataclasses import replace
 
-import numpy as np
 import polars as pl
 
 from genehunch import progress
 from genehunch.errors import InputError
-from genehunch.formats.batches import parsed_blocks, texts
+from genehunch.formats.batches import lines_at, parsed_blocks, texts
 from genehunch.formats.cells import read_cells
 from genehunch.formats.delimited import single_spaced
 from genehunch.formats.gwas import columns
@@ -50,7 +49,7 @@ def strong_lines(source: Source) -> Table | None:
         for test in tests:
             strong &= rows["test"] == table.frame[test][0]
         at = strong.arg_true()
-        kept.append(_lines(block, at.to_numpy()))
+        kept.append(b"\n".join([*lines_at(block, at.to_numpy()), b""]))
         lines.append(rows["line"][at].cast(pl.Int64))
         if sum(map(len, lines)) > MOST_LINES:
             raise InputError(
@@ -83,10 +82,3 @@ def _plain(block: bytes, head: str, separator: str) -> bytes:
     if separator == " " and "  " in head:
         return single_spaced(block.decode(errors="replace")).encode()
     return block
-
-
-def _lines(block: bytes, rows: np.ndarray) -> bytes:
-    ends = np.r_[-1, np.flatnonzero(np.frombuffer(block, np.uint8) == ord("\n")), len(block)] + 1
-    return b"".join(
-        block[a:b] for a, b in zip(ends[rows].tolist(), ends[rows + 1].tolist(), strict=True)
-    )

@@ -11,7 +11,7 @@ import polars as pl
 from numpy.typing import NDArray
 
 from genehunch.errors import InputError
-from genehunch.formats.batches import parsed_blocks
+from genehunch.formats.batches import lines_at, parsed_blocks
 from genehunch.formats.source import Source, blocks, name_of
 from genehunch.formats.vcf.bcf import bcf_blocks, is_bcf
 from genehunch.formats.vcf.header import Header
@@ -25,7 +25,6 @@ _GLANCE: dict[int, tuple[str, Any]] = {
     4: ("alts", pl.String),
 }
 _FIXED = {"chromosome": 0, "id": 2, "ref": 3, "alts": 4, "filter": 6, "info": 7, "format": 8}
-_PIECE = 2**19
 _BLANKS = [".", "<*>", "<NON_REF>"]
 
 
@@ -42,15 +41,9 @@ class Records:
 
     def lines(self, rows: NDArray[np.bool_]) -> pl.DataFrame:
         """The `line`, `position` and whole `text` of some sites."""
-        content = np.frombuffer(self.block, np.uint8)
-        # Small pieces stay in the processor's cache.
-        pieces = range(0, len(content), _PIECE)
-        ends = (at + np.flatnonzero(content[at : at + _PIECE] == ord("\n")) for at in pieces)
-        bounds = np.concatenate([[-1], *ends, [len(content)]])
         sites = self.sites["line", "position"].filter(pl.Series(rows))
         numbers = sites["line"].to_numpy() - self.first_line
-        spans = zip((bounds[numbers] + 1).tolist(), bounds[numbers + 1].tolist(), strict=True)
-        texts = [self.block[start:end].decode(errors="replace") for start, end in spans]
+        texts = [line.decode(errors="replace") for line in lines_at(self.block, numbers)]
         return sites.hstack([pl.Series("text", texts, pl.String)])
 
 

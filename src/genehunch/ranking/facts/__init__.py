@@ -25,7 +25,7 @@ def facts(
     knowledge: Knowledge, query: Query, source: str, genes: Indices, most: int = MOST
 ) -> pl.DataFrame:
     """Each gene's strongest few facts in one source, in `SCHEMA`. No seed is a fact for itself."""
-    layer = next((layer for layer in knowledge.evidence.layers if layer.name == source), None)
+    layer = knowledge.evidence.named(source)
     if isinstance(layer, Network):
         found = layers.links(knowledge, layer, query, genes)
     elif isinstance(layer, Annotation):

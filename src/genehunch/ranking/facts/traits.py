@@ -7,7 +7,7 @@ import polars as pl
 
 from genehunch.knowledge.evidence import Evidence
 from genehunch.knowledge.layers import Indices
-from genehunch.knowledge.traits import TRAITS, traits
+from genehunch.knowledge.traits import INTOLERANT, TRAITS, traits
 
 
 def notable(evidence: Evidence, genes: Indices) -> pl.DataFrame:
@@ -22,7 +22,7 @@ def notable(evidence: Evidence, genes: Indices) -> pl.DataFrame:
     )
     level, narrow = levels["expression"][genes], levels["specificity"][genes]
     findings = (
-        ("tolerates little loss (LOEUF {:.2g})", loeuf, loeuf < 0.35),
+        ("tolerates little loss (LOEUF {:.2g})", loeuf, loeuf < INTOLERANT),
         ("tolerates few missense variants (z = {:.1f})", missense, missense > 2),
         ("is highly expressed (z = {:.1f})", level, level > 1),
         ("is expressed in particular tissues (z = {:.1f})", narrow, narrow > 1),

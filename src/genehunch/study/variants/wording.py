@@ -6,6 +6,7 @@ import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from genehunch.knowledge.traits import INTOLERANT
 from genehunch.query.exome.model import CLASSES
 from genehunch.study.variants.genes import GeneModel
 
@@ -41,7 +42,7 @@ def in_brief(inheritance: str, variants: Variants, genes: GeneModel, gene: int) 
         {f"{CLASSES[v['clinvar']]} in ClinVar" for v in variants if v["clinvar"] in CLASSES}
     )
     said += f" ({', '.join(remarks)})" * bool(remarks)
-    return said + " in a gene that tolerates little loss" * bool(genes.loeuf[gene] < 0.35)
+    return said + " in a gene that tolerates little loss" * bool(genes.loeuf[gene] < INTOLERANT)
 
 
 def _noun(consequence: str | None) -> str:
@@ -63,7 +64,11 @@ def _sentence(variant: Mapping[str, Any]) -> str:
 def _on_gene(genes: GeneModel, gene: int) -> str:
     loeuf, known = genes.loeuf[gene], _MODES[genes.modes[gene]]
     tolerance = (
-        "tolerates little loss" if loeuf < 0.35 else "tolerates some loss" if loeuf < 1 else ""
+        "tolerates little loss"
+        if loeuf < INTOLERANT
+        else "tolerates some loss"
+        if loeuf < 1
+        else ""
     )
     parts = [
         f"{tolerance} (LOEUF {loeuf:.2g})" * bool(tolerance),
